@@ -1,0 +1,31 @@
+# The language level and warnings that all of the project's own code is built with.
+function(afterimage_strict target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast
+    -Wnon-virtual-dtor -Woverloaded-virtual
+    # Designated initializers leave fields out on purpose.
+    -Wno-missing-field-initializers
+    $<$<BOOL:${AFTERIMAGE_WERROR}>:-Werror>)
+endfunction()
+
+# Declares the current folder as a room: one library, which sees only the rooms that it links.
+#
+#   afterimage::NAME           the library, with the public headers under include/
+#   afterimage::NAME_internal  the same with the folder's other headers, for other rooms and tests
+function(afterimage_room name)
+  set(target afterimage_${name})
+  add_library(${target} STATIC ${ARGN})
+  add_library(afterimage::${name} ALIAS ${target})
+  afterimage_strict(${target})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE .)
+  if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/include)
+    target_include_directories(${target} PUBLIC include)
+  endif()
+
+  add_library(${target}_internal INTERFACE)
+  add_library(afterimage::${name}_internal ALIAS ${target}_internal)
+  target_include_directories(${target}_internal INTERFACE .)
+  target_link_libraries(${target}_internal INTERFACE ${target})
+endfunction()

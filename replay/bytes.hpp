@@ -1,0 +1,157 @@
+#pragma once
+
+// Big-endian numbers and LEB128 varints, which the file format and Minecraft's protocol share.
+
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace afterimage {
+
+using Bytes = std::vector<std::uint8_t>;
+using ByteView = std::span<const std::uint8_t>;
+
+inline ByteView as_bytes(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+inline std::string_view as_text(ByteView bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+template <class T>
+concept Number = std::floating_point<T> || (std::integral<T> && !std::same_as<T, bool>);
+
+/// The unsigned integer that is as wide as T.
+template <Number T>
+using BitsOf = std::conditional_t<
+    sizeof(T) == 1, std::uint8_t,
+    std::conditional_t<sizeof(T) == 2, std::uint16_t,
+                       std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
+
+class ByteWriter {
+ public:
+  template <Number T>
+  void fixed(T value) {
+    const auto bits = std::bit_cast<BitsOf<T>>(value);
+    for (std::size_t left = sizeof(T); left > 0; --left) {
+      bytes_.push_back(static_cast<std::uint8_t>(bits >> (8 * (left - 1))));
+    }
+  }
+
+  void varint(std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7) {
+      bytes_.push_back(static_cast<std::uint8_t>(value | 0x80));
+    }
+    bytes_.push_back(static_cast<std::uint8_t>(value));
+  }
+
+  /// A varint that is short for small values of either sign.
+  void zigzag(std::int64_t value) {
+    varint(static_cast<std::uint64_t>(value) << 1 ^ static_cast<std::uint64_t>(value >> 63));
+  }
+
+  void raw(ByteView bytes) { bytes_.insert(bytes_.end(), bytes.begin(), bytes.end()); }
+
+  /// A varint length, then the bytes.
+  void sized(ByteView bytes) {
+    varint(bytes.size());
+    raw(bytes);
+  }
+
+  void text(std::string_view text) { sized(as_bytes(text)); }
+
+  ByteView view() const { return bytes_; }
+  std::size_t size() const { return bytes_.size(); }
+  /// Keeps the memory.
+  void clear() { bytes_.clear(); }
+  Bytes take() { return std::exchange(bytes_, {}); }
+
+ private:
+  Bytes bytes_;
+};
+
+/// Reads bytes that may be anything. The first fault sticks: from then on every read gives zero or
+/// nothing, so a parser reads straight through and asks `ok()` or `done()` once, at the end.
+class ByteReader {
+ public:
+  ByteReader() = default;
+  explicit ByteReader(ByteView bytes) : rest_{bytes} {}
+
+  template <Number T>
+  T fixed() {
+    std::uint64_t bits = 0;
+    for (const std::uint8_t byte : raw(sizeof(T))) {
+      bits = bits << 8 | byte;
+    }
+    return std::bit_cast<T>(static_cast<BitsOf<T>>(bits));
+  }
+
+  std::uint64_t varint() {
+    std::uint64_t value = 0;
+    for (int shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
+      const std::uint64_t byte = rest_.front();
+      rest_ = rest_.subspan(1);
+      value |= (byte & 0x7F) << shift;
+      if (byte < 0x80) {
+        return value;
+      }
+    }
+    reject();
+    return 0;
+  }
+
+  std::int64_t zigzag() {
+    const std::uint64_t value = varint();
+    return static_cast<std::int64_t>(value >> 1 ^ (0 - (value & 1)));
+  }
+
+  /// A varint that must be at most `most`.
+  std::size_t at_most(std::size_t most) {
+    const std::uint64_t value = varint();
+    return require(value <= most) ? value : 0;
+  }
+
+  /// How many items follow, where each takes at least a byte. This bounds loops and allocations.
+  std::size_t count() { return at_most(rest_.size()); }
+
+  ByteView raw(std::size_t size) {
+    if (!require(size <= rest_.size())) {
+      return {};
+    }
+    return std::exchange(rest_, rest_.subspan(size)).first(size);
+  }
+
+  ByteView sized() { return raw(varint()); }
+  std::string_view text() { return as_text(sized()); }
+
+  /// Faults the reader unless `condition` holds. Returns whether it is still sound.
+  bool require(bool condition) {
+    if (!condition) {
+      reject();
+    }
+    return ok_;
+  }
+
+  void reject() {
+    ok_ = false;
+    rest_ = {};
+  }
+
+  ByteView rest() const { return rest_; }
+  bool ok() const { return ok_; }
+  /// No fault, and nothing left over.
+  bool done() const { return ok_ && rest_.empty(); }
+
+ private:
+  ByteView rest_;
+  bool ok_ = true;
+};
+
+}  // namespace afterimage

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include <afterimage/mark.hpp>
+#include <afterimage/model.hpp>
+#include <afterimage/replay.hpp>
+#include <afterimage/result.hpp>
+#include <afterimage/sink.hpp>
+
+namespace afterimage {
+
+/// Plays a replay to its viewers' sinks, and to nobody else. It reads no clock: call `advance`
+/// once a tick.
+///
+/// One thread uses it. A sink must outlive it, or `leave` first; destroying the playback despawns
+/// its bodies. A call that draws fails if the replay is damaged there, and leaves the frame as it
+/// was.
+class Playback {
+ public:
+  static constexpr double min_speed = 1.0 / 16;
+  static constexpr double max_speed = 8;
+
+  /// Plays the first scene with its anchor at `anchor`, and shifts any others as far.
+  Playback(Replay replay, BlockPos anchor, Sink& sink);
+  /// Plays where it was recorded.
+  Playback(const Replay& replay, Sink& sink);
+  Playback(Playback&&) noexcept;
+  Playback& operator=(Playback&&) noexcept;
+  ~Playback();
+
+  /// Another viewer, who catches up with the next frame.
+  void join(Sink& sink);
+  void leave(Sink& sink);
+
+  /// Moves on by `elapsed` and draws; the first call draws the first tick. At full speed or more
+  /// each frame is a recorded tick, and below it frames are interpolated. Callbacks run last, and
+  /// may use or destroy the playback.
+  Result<> advance(std::chrono::nanoseconds elapsed);
+
+  void pause();
+  void resume();
+  bool paused() const;
+
+  /// Negative is in reverse. Fails, changing nothing, unless it is from 1/16 to 8 either way.
+  Result<> speed(double speed);
+  double speed() const;
+
+  void loop(bool loop);
+  bool looping() const;
+
+  /// Draws `tick`, or the nearest that there is. The marks that it passes are not played.
+  Result<> seek(Tick tick);
+  /// Pauses, and draws the tick that is `ticks` on. A step forwards plays that tick's marks.
+  Result<> step(std::int64_t ticks);
+
+  /// The tick on show. Between two, the earlier.
+  Tick tick() const;
+  const Replay& replay() const;
+
+  /// Hears the caller's own kinds, and chat, death, respawn, teleport and totem.
+  void on_mark(std::function<void(const RecordedMark&)> callback);
+  /// Runs each time that play reaches the last tick and does not loop. That frame is held.
+  void on_end(std::function<void()> callback);
+
+  /// Where a mark of this replay is drawn: at its own place, or else where its actor then was.
+  std::optional<Vec3> place_of(const RecordedMark& mark) const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace afterimage

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <afterimage/mark.hpp>
+#include <afterimage/model.hpp>
+#include <afterimage/result.hpp>
+#include <afterimage/section.hpp>
+
+namespace afterimage {
+
+class Reel;
+
+using UtcTime = std::chrono::sys_time<std::chrono::milliseconds>;
+
+/// What the caller says about a recording.
+struct Header {
+  std::string label;
+  std::optional<UtcTime> started;  ///< Passed in, since a recorder reads no clock.
+  std::string server;
+  std::map<std::string, std::string> attributes;
+
+  friend bool operator==(const Header&, const Header&) = default;
+};
+
+/// What a recorder left out at its limits.
+struct Dropped {
+  std::uint64_t actors = 0;
+  std::uint64_t block_changes = 0;
+  std::uint64_t marks = 0;
+  std::uint64_t sections = 0;
+  bool ending = false;  ///< It stopped itself, at the limit of time or size.
+
+  friend bool operator==(const Dropped&, const Dropped&) = default;
+};
+
+/// A stretch of a recording in one place.
+struct Scene {
+  struct Ground {
+    SectionPos at;          ///< In the world, not relative to the anchor.
+    std::uint32_t section;  ///< For `Replay::section`.
+
+    friend bool operator==(const Ground&, const Ground&) = default;
+  };
+
+  Tick first;
+  Tick last;
+  BlockPos anchor;
+  World world;
+  std::vector<Ground> ground;  ///< As it was before the first tick, in order of position.
+
+  friend bool operator==(const Scene&, const Scene&) = default;
+};
+
+/// A finished recording, of at least one tick. It is immutable and cheap to copy, and any thread
+/// may read it. It is decoded a piece at a time, into a bounded cache that all copies share, so a
+/// read fails if it meets a damaged piece. `<afterimage/file.hpp>` turns it into bytes and back.
+class Replay {
+ public:
+  explicit Replay(std::shared_ptr<const Reel> reel) : reel_{std::move(reel)} {}
+
+  const Header& header() const;
+  int tick_rate() const;
+  Tick first_tick() const;
+  Tick last_tick() const;
+  std::int64_t ticks() const { return last_tick() - first_tick() + 1; }
+
+  std::span<const Actor> actors() const;
+  const Actor& actor(ActorIndex index) const { return actors()[static_cast<std::size_t>(index)]; }
+  std::span<const Scene> scenes() const;
+  /// A tick outside the recording gives the nearest scene.
+  const Scene& scene_at(Tick tick) const;
+  const std::map<std::string, std::uint64_t>& mark_counts() const;
+  const Dropped& dropped() const;
+
+  /// Where an actor was, in the world's own coordinates. Absent if it was not there.
+  [[nodiscard]] Result<std::optional<Sample>> sample(ActorIndex actor, Tick tick) const;
+  /// The marks from `first` to `last`, both included, in order.
+  [[nodiscard]] Result<std::vector<RecordedMark>> marks(Tick first, Tick last) const;
+  [[nodiscard]] Result<SectionPtr> section(const Scene::Ground& ground) const;
+
+  /// For Afterimage's own use.
+  const Reel& reel() const { return *reel_; }
+
+ private:
+  std::shared_ptr<const Reel> reel_;
+};
+
+}  // namespace afterimage
