@@ -1,0 +1,26 @@
+#pragma once
+
+// Text components: the NBT in which chat, titles and names travel.
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "minecraft/nbt.hpp"
+#include "minecraft/wire.hpp"
+
+namespace afterimage::minecraft {
+
+/// The most bytes that `plain_text` gives, which is what a mark can hold.
+inline constexpr std::size_t max_plain_text = 4096;
+
+/// What a component says, as UTF-8 without styles or formatting codes. We have no language files,
+/// so a translation with no fallback is its key and arguments: `death.attack.mob(Ann, Zombie)`.
+std::string plain_text(const Nbt& component);
+
+/// Writes a component that shows `text` as it is, whatever its bytes: section signs are left out,
+/// so nobody's name or chat can restyle the line. `colour` is one of the game's names (`gray`),
+/// `#rrggbb`, or empty for the default.
+void write_text(PacketWriter& out, std::string_view text, std::string_view colour = {});
+
+}  // namespace afterimage::minecraft
