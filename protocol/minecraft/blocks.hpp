@@ -64,7 +64,9 @@ class BlockStates {
     std::vector<Property> properties;
 
     static Block parse(std::string_view properties);
-    std::size_t with(std::size_t offset, std::string_view name, std::string_view value) const;
+    // The state that differs from `offset` only in this, if there is such a property and value.
+    std::optional<std::size_t> with(std::size_t offset, std::string_view name,
+                                    std::string_view value) const;
   };
 
   Traits traits(std::int32_t id) const {

@@ -10,6 +10,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <optional>
 
 namespace afterimage::minecraft {
 
@@ -21,5 +22,12 @@ concept Numbered =
     std::same_as<T, clientbound::Play> || std::same_as<T, serverbound::Login> ||
     std::same_as<T, serverbound::Configuration> || std::same_as<T, serverbound::Play> ||
     std::same_as<T, Serializer>;
+
+/// The table behind `Version::id` and `Version::named`. The protocol must be a supported one.
+template <Numbered T>
+struct Numbering {
+  static std::optional<std::int32_t> id(std::int32_t protocol, T thing);
+  static std::optional<T> named(std::int32_t protocol, std::int32_t id);
+};
 
 }  // namespace afterimage::minecraft

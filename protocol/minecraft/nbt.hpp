@@ -2,7 +2,9 @@
 
 // NBT as it is in packets, where the root tag has no name.
 
+#include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -79,6 +81,7 @@ class NbtCompound {
   /// What is not UTF-8 becomes U+FFFD, and the text is cut between characters at NBT's limit of
   /// 65,535 bytes.
   NbtCompound& string(std::string_view name, std::string_view value);
+  NbtCompound& strings(std::string_view name, std::initializer_list<std::string_view> values);
   NbtCompound compound(std::string_view name);
 
  private:

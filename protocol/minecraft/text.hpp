@@ -15,7 +15,7 @@ namespace afterimage::minecraft {
 inline constexpr std::size_t max_plain_text = 4096;
 
 /// What a component says, as UTF-8 without styles or formatting codes. We have no language files,
-/// so a translation with no fallback is its key and arguments: `death.attack.mob(Ann, Zombie)`.
+/// so a translation is its key and arguments: `death.attack.mob(Ann, Zombie)`.
 std::string plain_text(const Nbt& component);
 
 /// Writes a component that shows `text` as it is, whatever its bytes: section signs are left out,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <cassert>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -39,12 +39,21 @@ class Version {
 
   /// The id of a packet or serializer, which this version must have.
   template <Numbered T>
-  std::int32_t id(T thing) const;
+  std::int32_t id(T thing) const {
+    assert(has(thing));
+    return Numbering<T>::id(protocol_, thing).value_or(-1);
+  }
+
   template <Numbered T>
-  bool has(T thing) const;
+  bool has(T thing) const {
+    return Numbering<T>::id(protocol_, thing).has_value();
+  }
+
   /// The packet or serializer that has this id: `version.named<clientbound::Play>(in.varint())`.
   template <Numbered T>
-  std::optional<T> named(std::int32_t id) const;
+  std::optional<T> named(std::int32_t id) const {
+    return Numbering<T>::named(protocol_, id);
+  }
 
   // A name that changed between versions is found under its other name too.
   const BlockStates& blocks() const;
@@ -54,7 +63,7 @@ class Version {
   /// The registry's ids. A packet sends one more, since zero announces a sound given by name.
   const Names& sounds() const;
   const Names& particles() const;
-  /// Before 768 names have a prefix (`generic.scale`), and they are found without it too.
+  /// By their names from 768 on, in every version: `scale`, never `generic.scale`.
   const Names& attributes() const;
 
  private:

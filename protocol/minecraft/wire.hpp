@@ -100,7 +100,7 @@ class PacketReader : private ByteReader {
   using ByteReader::rest;
 
  private:
-  std::uint64_t leb128(int most_bytes);
+  std::uint64_t leb128(std::size_t most_bytes);
 };
 
 }  // namespace afterimage::minecraft
