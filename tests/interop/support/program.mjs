@@ -1,0 +1,149 @@
+// The program under test, run as a user runs it. AFTERIMAGE names a build other than the release.
+
+/** @import { TestContext } from "node:test" */
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+
+import { defer } from "./cleanup.mjs";
+import { patience, until } from "./patience.mjs";
+
+const root = path.resolve(import.meta.dirname, "../../..");
+const program = path.resolve(root, process.env.AFTERIMAGE ?? "build/release/afterimage");
+
+/** A sanitizer's usual status is 1, which would pass for an error that the program reported. */
+const sanitizerOptions = { ASAN_OPTIONS: "exitcode=70", UBSAN_OPTIONS: "exitcode=70" };
+
+/** A running program, and what it has printed so far. */
+class Process {
+  stdout = "";
+  stderr = "";
+  /** @type {number | string | undefined} The exit code, or the signal that killed it. */
+  status;
+  #child;
+  #closed;
+
+  /**
+   * @param {string} file
+   * @param {string[]} args
+   * @param {string} [cwd]
+   */
+  constructor(file, args, cwd) {
+    assert(existsSync(file), `there is no ${file}: run scripts/build`);
+    const env = { ...sanitizerOptions, ...process.env };
+    this.#child = spawn(file, args, { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
+    this.#child.stdout.setEncoding("utf8").on("data", (text) => (this.stdout += text));
+    this.#child.stderr.setEncoding("utf8").on("data", (text) => (this.stderr += text));
+    this.#closed = once(this.#child, "close").then(([code, signal]) => {
+      this.status = code ?? signal;
+    });
+  }
+
+  /**
+   * Waits for it to exit, and kills it if it never does.
+   *
+   * @param {NodeJS.Signals} [signal] Sent first.
+   */
+  async finish(signal) {
+    if (signal) {
+      this.#child.kill(signal);
+    }
+    const timer = setTimeout(() => this.#child.kill("SIGKILL"), patience);
+    await this.#closed;
+    clearTimeout(timer);
+    return { status: this.status, stdout: this.stdout, stderr: this.stderr };
+  }
+}
+
+/**
+ * Runs the program to its end, however that turns out.
+ *
+ * @param {...string} args
+ */
+export function run(...args) {
+  return new Process(program, args).finish();
+}
+
+/**
+ * Runs the program, which must succeed, and returns its standard output.
+ *
+ * @param {...string} args
+ */
+export async function succeed(...args) {
+  const { status, stdout, stderr } = await run(...args);
+  assert.equal(status, 0, `afterimage ${args.join(" ")} ended with ${status}:\n${stderr}`);
+  return stdout;
+}
+
+/**
+ * A folder that lasts as long as the test.
+ *
+ * @param {TestContext} t
+ */
+export function scratchFolder(t) {
+  const folder = mkdtempSync(path.join(tmpdir(), "afterimage-"));
+  defer(t, () => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/**
+ * Imports a CSV or `.mcpr` file, and returns the path of a recording with the same base name.
+ *
+ * @param {TestContext} t
+ * @param {string} source
+ * @param {...string} options
+ */
+export async function importRecording(t, source, ...options) {
+  const recording = path.join(scratchFolder(t), `${path.parse(source).name}.aimg`);
+  await succeed("import", source, "-o", recording, ...options);
+  return recording;
+}
+
+/**
+ * Runs the example that the demo runs, and returns the path of its recording.
+ *
+ * @param {TestContext} t
+ */
+export async function recordDemo(t) {
+  const recording = path.join(scratchFolder(t), "duel.aimg");
+  const example = path.join(path.dirname(program), "examples/duel");
+  const { status, stderr } = await new Process(example, [recording]).finish();
+  assert.equal(status, 0, stderr);
+  return recording;
+}
+
+/**
+ * Starts a theatre on a free port. When the test ends it is stopped, and must exit cleanly.
+ *
+ * @param {TestContext} t
+ * @param {...string} recordings
+ */
+export async function serve(t, ...recordings) {
+  const args = ["serve", "--listen", "127.0.0.1:0", ...recordings];
+  const server = new Process(program, args, scratchFolder(t));
+  defer(t, async () => {
+    const { status, stderr } = await server.finish("SIGTERM");
+    assert.equal(status, 0, `the theatre ended with ${status}:\n${stderr}`);
+  });
+
+  const [, port] = await until("the theatre's address", () => {
+    assert.equal(server.status, undefined, `the theatre did not start:\n${server.stderr}`);
+    return /127\.0\.0\.1:(\d+).*\n/.exec(server.stdout);
+  });
+  return { port: Number(port), process: server };
+}
+
+/**
+ * A file of the `shared` folder that may lie beside the project, and the `skip` option for a
+ * test that reads it.
+ *
+ * @param {string} name
+ */
+export function sharedFile(name) {
+  const file = path.resolve(root, "../shared", name);
+  return { file, skip: !existsSync(file) && `there is no ../shared/${name}` };
+}
