@@ -197,17 +197,6 @@ NbtCompound& NbtCompound::string(std::string_view name, std::string_view value) 
   return *this;
 }
 
-NbtCompound& NbtCompound::strings(std::string_view name,
-                                  std::initializer_list<std::string_view> values) {
-  field(NbtType::list, name);
-  write_type(out_, NbtType::string);
-  out_.fixed(static_cast<std::uint32_t>(values.size()));
-  for (const std::string_view value : values) {
-    write_string(out_, value);
-  }
-  return *this;
-}
-
 NbtCompound NbtCompound::compound(std::string_view name) {
   return {*this, name};
 }

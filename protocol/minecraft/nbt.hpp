@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -81,7 +80,6 @@ class NbtCompound {
   /// What is not UTF-8 becomes U+FFFD, and the text is cut between characters at NBT's limit of
   /// 65,535 bytes.
   NbtCompound& string(std::string_view name, std::string_view value);
-  NbtCompound& strings(std::string_view name, std::initializer_list<std::string_view> values);
   NbtCompound compound(std::string_view name);
 
  private:

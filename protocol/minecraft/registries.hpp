@@ -1,0 +1,80 @@
+#pragma once
+
+// What a server tells a client in the configuration state, and the ids that follow from it.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "bytes.hpp"
+#include "minecraft/dimension.hpp"
+#include "minecraft/names.hpp"
+#include "minecraft/version.hpp"
+#include "minecraft/wire.hpp"
+
+namespace afterimage::minecraft {
+
+enum class RegistryForm : std::uint8_t {
+  /// Entries by name alone, for a client that has the game's core pack, as the retail one does.
+  named,
+  /// Dimension types, biomes and damage types, with the NBT that bots read. This is too little for
+  /// the retail client.
+  described,
+};
+
+/// A dimension type as we send it.
+struct Dimension {
+  std::string_view name;  ///< With its namespace: `minecraft:the_nether`.
+  std::int32_t id = 0;
+  Heights heights;
+  bool has_sky_light = false;
+  std::int32_t biome = 0;  ///< The biome that gives it its usual sky and fog.
+};
+
+/// The registries that we send to clients of one version. Ids are the same in both forms.
+/// Immutable, and shared by all connections. A server sends `offer`, gives the client's answer to
+/// `read_answer`, sends `packets`, and then finishes the configuration.
+class Registries {
+ public:
+  static constexpr std::int32_t plains = 0;
+
+  /// Made when first asked for, and lasts as long as the program.
+  static const Registries& of(const Version& version);
+
+  /// The whole `select_known_packs` packet, which offers the core pack of each release.
+  ByteView offer() const { return offer_; }
+  /// Reads the fields of the client's `select_known_packs`. Ask `in.done()` afterwards.
+  RegistryForm read_answer(PacketReader& in) const;
+  /// Whole packets, in order: each `registry_data`, then `tags`.
+  std::span<const Bytes> packets(RegistryForm form) const {
+    return form == RegistryForm::named ? named_ : described_;
+  }
+
+  /// The overworld, the Nether and the End.
+  std::span<const Dimension> dimensions() const { return dimensions_; }
+  /// Any other name, such as a server's own dimension, gives the overworld.
+  const Dimension& dimension(std::string_view name) const;
+
+  std::size_t biome_count() const { return biome_count_; }
+  /// Every damage type of the version. `generic` is in all of them.
+  const Names& damage_types() const { return damage_types_; }
+  /// The clock that the overworld's sky follows, which the time packet names from 775 on.
+  std::optional<std::int32_t> overworld_clock() const { return overworld_clock_; }
+
+ private:
+  explicit Registries(const Version& version);
+
+  const Version* version_;
+  Names damage_types_;
+  std::size_t biome_count_;
+  std::optional<std::int32_t> overworld_clock_;
+  std::vector<Dimension> dimensions_;
+  Bytes offer_;
+  std::vector<Bytes> named_;
+  std::vector<Bytes> described_;
+};
+
+}  // namespace afterimage::minecraft
