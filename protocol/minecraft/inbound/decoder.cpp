@@ -1,0 +1,160 @@
+#include "minecraft/inbound/decoder.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "minecraft/inbound/readers.hpp"
+
+namespace afterimage::minecraft {
+namespace {
+
+using clientbound::Configuration;
+using clientbound::Login;
+using clientbound::Play;
+
+struct Reader {
+  std::string_view kind;
+  void (*read)(Packet&, View&) = nullptr;  ///< Null for a packet that we do not use.
+};
+
+template <class Kind>
+struct Route {
+  Kind kind;
+  Reader reader;
+};
+
+/// The readers of one phase, each at the value of its packet's enumerator.
+using Readers = std::array<Reader, 256>;
+
+template <class Kind>
+constexpr Readers by_kind(std::initializer_list<Route<Kind>> routes) {
+  Readers readers{};
+  for (const Route<Kind>& route : routes) {
+    readers[static_cast<std::uint8_t>(route.kind)] = route.reader;
+  }
+  return readers;
+}
+
+constexpr Readers login_readers = by_kind<Login>({
+    {Login::success, {"success", readers::success}},
+});
+
+constexpr Readers configuration_readers = by_kind<Configuration>({
+    {Configuration::finish_configuration, {"finish_configuration", readers::finish_configuration}},
+    {Configuration::registry_data, {"registry_data", readers::registry_data}},
+});
+
+constexpr Readers play_readers = by_kind<Play>({
+    {Play::animation, {"animation", readers::animation}},
+    {Play::block_break_animation, {"block_break_animation", readers::block_break_animation}},
+    {Play::block_change, {"block_change", readers::block_change}},
+    {Play::bundle_delimiter, {"bundle_delimiter", readers::bundle_delimiter}},
+    {Play::collect, {"collect", readers::collect}},
+    {Play::damage_event, {"damage_event", readers::damage_event}},
+    {Play::entity_destroy, {"entity_destroy", readers::entity_destroy}},
+    {Play::entity_equipment, {"entity_equipment", readers::entity_equipment}},
+    {Play::entity_head_rotation, {"entity_head_rotation", readers::entity_head_rotation}},
+    {Play::entity_look, {"entity_look", readers::entity_look}},
+    {Play::entity_metadata, {"entity_metadata", readers::entity_metadata}},
+    {Play::entity_move_look, {"entity_move_look", readers::entity_move_look}},
+    {Play::entity_sound_effect, {"entity_sound_effect", readers::entity_sound_effect}},
+    {Play::entity_status, {"entity_status", readers::entity_status}},
+    {Play::entity_teleport, {"entity_teleport", readers::entity_teleport}},
+    {Play::explosion, {"explosion", readers::explosion}},
+    {Play::hurt_animation, {"hurt_animation", readers::hurt_animation}},
+    {Play::login, {"login", readers::login}},
+    {Play::map_chunk, {"map_chunk", readers::map_chunk}},
+    {Play::move_minecart, {"move_minecart", readers::move_minecart}},
+    {Play::multi_block_change, {"multi_block_change", readers::multi_block_change}},
+    {Play::player_chat, {"player_chat", readers::player_chat}},
+    {Play::player_info, {"player_info", readers::player_info}},
+    {Play::player_remove, {"player_remove", readers::player_remove}},
+    {Play::position, {"position", readers::position}},
+    {Play::rel_entity_move, {"rel_entity_move", readers::rel_entity_move}},
+    {Play::respawn, {"respawn", readers::respawn}},
+    {Play::set_passengers, {"set_passengers", readers::set_passengers}},
+    {Play::sound_effect, {"sound_effect", readers::sound_effect}},
+    {Play::spawn_entity, {"spawn_entity", readers::spawn_entity}},
+    {Play::spawn_entity_experience_orb,
+     {"spawn_entity_experience_orb", readers::spawn_entity_experience_orb}},
+    {Play::start_configuration, {"start_configuration", readers::start_configuration}},
+    {Play::sync_entity_position, {"sync_entity_position", readers::sync_entity_position}},
+    {Play::unload_chunk, {"unload_chunk", readers::unload_chunk}},
+    {Play::world_event, {"world_event", readers::world_event}},
+});
+
+/// Reads a packet's id.
+template <class Kind>
+Reader choose(const Readers& readers, Packet& in) {
+  const auto kind = in.version().named<Kind>(in.varint());
+  return in.require(kind.has_value()) ? readers[static_cast<std::uint8_t>(*kind)]
+                                      : Reader{"unknown"};
+}
+
+Reader choose(Phase phase, Packet& in) {
+  switch (phase) {
+    case Phase::login:
+      return choose<Login>(login_readers, in);
+    case Phase::configuration:
+      return choose<Configuration>(configuration_readers, in);
+    case Phase::play:
+      break;
+  }
+  return choose<Play>(play_readers, in);
+}
+
+}  // namespace
+
+struct Decoder::State {
+  State(const Version& protocol, Feed& feed) : version{protocol}, view{feed} {}
+
+  const Version& version;
+  View view;
+  Tally tally;
+};
+
+Decoder::Decoder(const Version& version, Feed& feed)
+    : state_{std::make_unique<State>(version, feed)} {}
+Decoder::Decoder(Decoder&&) noexcept = default;
+Decoder& Decoder::operator=(Decoder&&) noexcept = default;
+Decoder::~Decoder() = default;
+
+void Decoder::read(ByteView packet) {
+  Tally& tally = state_->tally;
+  ++tally.packets;
+
+  Packet in{state_->version, packet};
+  const Reader reader = choose(state_->view.phase, in);
+  if (reader.read) {
+    reader.read(in, state_->view);
+  } else if (in.ok()) {
+    ++tally.unused;
+    return;
+  }
+  if (!in.done()) {
+    ++tally.unread[std::string{reader.kind}];
+  }
+}
+
+void Decoder::end_tick() {
+  state_->view.end_tick();
+}
+
+bool Decoder::in_bundle() const {
+  return state_->view.in_bundle;
+}
+
+std::optional<Arrival> Decoder::arrival() const {
+  const View& view = state_->view;
+  if (!view.arrival) {
+    return std::nullopt;
+  }
+  return Arrival{{*view.arrival, view.world}, view.visit};
+}
+
+const Tally& Decoder::tally() const {
+  return state_->tally;
+}
+
+}  // namespace afterimage::minecraft

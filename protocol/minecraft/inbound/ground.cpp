@@ -1,0 +1,43 @@
+#include "minecraft/inbound/ground.hpp"
+
+#include <string>
+
+namespace afterimage::minecraft {
+
+void Ground::reset(WorldId world, Height height) {
+  while (!chunks_.empty()) {
+    unload(*chunks_.begin());
+  }
+  world_ = world;
+  height_ = height;
+}
+
+bool Ground::load(ChunkPos at, std::span<const SectionPtr> sections) {
+  if (chunks_.size() == max_chunks && !chunks_.contains(at)) {
+    return false;
+  }
+  chunks_.insert(at);
+  for (std::int64_t y = height_.lowest; const SectionPtr& section : sections) {
+    feed_->load({at.x, y++, at.z}, section, world_);
+  }
+  return true;
+}
+
+void Ground::unload(ChunkPos at) {
+  if (chunks_.erase(at) == 0) {
+    return;
+  }
+  for (std::int64_t i = 0; i < height_.sections; ++i) {
+    feed_->unload({at.x, height_.lowest + i, at.z}, world_);
+  }
+}
+
+void Ground::change(BlockPos at, std::string_view became) {
+  const auto was = feed_->block_at(at, world_);
+  if (was && *was != became) {
+    // A copy, since the write ends the view.
+    feed_->block(at, became, std::string{*was}, world_);
+  }
+}
+
+}  // namespace afterimage::minecraft

@@ -1,0 +1,191 @@
+#include "minecraft/inbound/items.hpp"
+
+#include <unordered_map>
+
+#include "minecraft/inbound/layout.hpp"
+
+namespace afterimage::minecraft {
+namespace layout {
+namespace {
+
+void component(Packet& in);
+
+/// Those added, then those taken away from the item's defaults.
+void components(Packet& in) {
+  std::size_t added = in.count();
+  std::size_t removed = in.count();
+  for (; added > 0 && in.ok(); --added) {
+    component(in);
+  }
+  for (; removed > 0 && in.ok(); --removed) {
+    varint(in);
+  }
+}
+
+void stack(Packet& in) {
+  read_item(in);
+}
+
+/// An effect may hide a weaker one, and that one another.
+void effect_details(Packet& in) {
+  in.nested([&] { all<varint, varint, boolean, boolean, boolean, maybe<effect_details>>(in); });
+}
+
+constexpr Layout in_tooltip = before<770, boolean>;
+constexpr Layout effect = all<varint, effect_details>;
+constexpr Layout enchantments = all<list<varint, varint>, in_tooltip>;
+constexpr Layout typed_nbt = all<since<773, varint>, nbt>;
+constexpr Layout firework = all<varint, list<i32>, list<i32>, boolean, boolean>;
+constexpr Layout tag_or_set = changed<775, string, holder_set>;
+constexpr Layout kinetic_condition = maybe<varint, f32, f32>;
+constexpr Layout consume_effects =
+    list<one_of<all<list<effect>, f32>, holder_set, nothing, f32, sound>>;
+
+constexpr Layout property_matcher = all<string, either<string, all<maybe<string>, maybe<string>>>>;
+constexpr Layout block_predicates =
+    all<list<maybe<holder_set>, maybe<list<property_matcher>>, maybe<nbt>,
+             since<770, list<component>, list<since<774, boolean>, varint, nbt>>>,
+        in_tooltip>;
+
+constexpr Layout trim_material = holder<string, before<770, varint>, before<769, f32>,
+                                        list<changed<768, varint, string>, string>, nbt>;
+constexpr Layout trim_pattern = holder<string, before<770, varint>, nbt, boolean>;
+constexpr Layout instrument = holder<sound, changed<768, all<varint, f32>, all<f32, f32, nbt>>>;
+constexpr Layout song = holder<sound, nbt, f32, varint>;
+
+/// Before 775 some entries of a registry could be given by name instead.
+template <Layout Entry>
+constexpr Layout or_name = changed<775, either<Entry, string>, Entry>;
+
+/// Null for a component that we do not know.
+Layout layout_of(std::string_view name) {
+  static const std::unordered_map<std::string_view, Layout> layouts{
+      {"additional_trade_cost", varint},
+      {"attack_range", all<f32, f32, f32, f32, f32, f32>},
+      {"attribute_modifiers",
+       all<list<varint, string, f64, varint, varint, since<771, one_of<nothing, nothing, nbt>>>,
+           in_tooltip>},
+      {"banner_patterns", list<holder<string, string>, varint>},
+      {"base_color", varint},
+      {"bees", list<typed_nbt, varint, varint>},
+      {"block_entity_data", typed_nbt},
+      {"block_state", list<string, string>},
+      {"blocks_attacks", all<f32, f32, list<f32, maybe<holder_set>, f32, f32>, f32, f32, f32,
+                             maybe<tag_or_set>, maybe<sound>, maybe<sound>>},
+      {"break_sound", sound},
+      {"bucket_entity_data", nbt},
+      {"bundle_contents", list<inner_item>},
+      {"can_break", block_predicates},
+      {"can_place_on", block_predicates},
+      {"charged_projectiles", list<inner_item>},
+      {"chicken/variant", or_name<varint>},
+      {"consumable", all<f32, varint, sound, boolean, consume_effects>},
+      {"container", list<changed<775, inner_item, maybe<inner_item>>>},
+      {"container_loot", nbt},
+      {"creative_slot_lock", nothing},
+      {"custom_data", nbt},
+      {"custom_model_data",
+       changed<769, varint, all<list<f32>, list<boolean>, list<string>, list<i32>>>},
+      {"custom_name", nbt},
+      {"damage", varint},
+      {"damage_resistant", tag_or_set},
+      {"damage_type", or_name<varint>},
+      {"death_protection", consume_effects},
+      {"debug_stick_state", nbt},
+      {"dye", varint},
+      {"dyed_color", all<i32, in_tooltip>},
+      {"enchantable", varint},
+      {"enchantment_glint_override", boolean},
+      {"enchantments", enchantments},
+      {"entity_data", typed_nbt},
+      {"equippable", all<varint, sound, maybe<string>, maybe<string>, maybe<holder_set>, boolean,
+                         boolean, boolean, since<770, boolean>, since<771, boolean, sound>>},
+      {"fire_resistant", nothing},
+      {"firework_explosion", firework},
+      {"fireworks", all<varint, list<firework>>},
+      {"food", all<varint, f32, boolean, before<768, f32, maybe<inner_item>, list<effect, f32>>>},
+      {"glider", nothing},
+      {"hide_additional_tooltip", nothing},
+      {"hide_tooltip", nothing},
+      {"instrument", changed<770, instrument, or_name<instrument>>},
+      {"intangible_projectile", nbt},
+      {"item_model", string},
+      {"item_name", nbt},
+      {"jukebox_playable", all<or_name<song>, in_tooltip>},
+      {"kinetic_weapon", all<varint, varint, kinetic_condition, kinetic_condition,
+                             kinetic_condition, f32, f32, maybe<sound>, maybe<sound>>},
+      {"lock", nbt},
+      {"lodestone_tracker", all<maybe<global_position>, boolean>},
+      {"lore", list<nbt>},
+      {"map_color", i32},
+      {"map_decorations", nbt},
+      {"map_id", varint},
+      {"map_post_processing", varint},
+      {"max_damage", varint},
+      {"max_stack_size", varint},
+      {"minimum_attack_charge", f32},
+      {"note_block_sound", string},
+      {"ominous_bottle_amplifier", varint},
+      {"painting/variant", painting},
+      {"piercing_weapon", all<boolean, boolean, maybe<sound>, maybe<sound>>},
+      {"pot_decorations", list<varint>},
+      {"potion_contents", all<maybe<varint>, maybe<i32>, list<effect>, since<768, maybe<string>>>},
+      {"potion_duration_scale", f32},
+      {"profile", changed<773, partial_profile, resolvable_profile>},
+      {"provides_banner_patterns", tag_or_set},
+      {"provides_trim_material", or_name<trim_material>},
+      {"rarity", varint},
+      {"recipes", nbt},
+      {"repair_cost", varint},
+      {"repairable", holder_set},
+      {"stored_enchantments", enchantments},
+      {"suspicious_stew_effects", list<varint, varint>},
+      {"swing_animation", all<varint, varint>},
+      {"tool", all<list<holder_set, maybe<f32>, maybe<boolean>>, f32, varint, since<770, boolean>>},
+      {"tooltip_display", all<boolean, list<varint>>},
+      {"tooltip_style", string},
+      {"trim", all<trim_material, trim_pattern, in_tooltip>},
+      {"unbreakable", in_tooltip},
+      {"use_cooldown", all<f32, maybe<string>>},
+      {"use_effects", all<boolean, boolean, f32>},
+      {"use_remainder", inner_item},
+      {"weapon", all<varint, f32>},
+      {"writable_book_content", list<string, maybe<string>>},
+      {"written_book_content",
+       all<string, maybe<string>, string, varint, list<nbt, maybe<nbt>>, boolean>},
+      {"zombie_nautilus/variant", or_name<varint>},
+  };
+  if (const auto found = layouts.find(name); found != layouts.end()) {
+    return found->second;
+  }
+  // The other traits of a mob, such as `wolf/collar`, are each one id.
+  return name.find('/') != std::string_view::npos ? varint : nullptr;
+}
+
+void component(Packet& in) {
+  const auto name = in.version().item_components().name(in.varint());
+  if (const Layout value = layout_of(without_namespace(name.value_or("")))) {
+    in.nested([&] { value(in); });
+  } else {
+    in.hide_rest();
+  }
+}
+
+}  // namespace
+
+void inner_item(Packet& in) {
+  changed<775, stack, all<varint, varint, components>>(in);
+}
+
+}  // namespace layout
+
+std::string_view read_item(Packet& in) {
+  if (in.varint() <= 0) {
+    return {};
+  }
+  const std::string_view name = in.known(in.version().items().name(in.varint()));
+  layout::components(in);
+  return name == "minecraft:air" ? std::string_view{} : name;
+}
+
+}  // namespace afterimage::minecraft

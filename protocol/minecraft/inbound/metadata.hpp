@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <afterimage/model.hpp>
+
+#include "minecraft/entities.hpp"
+#include "minecraft/inbound/packet.hpp"
+
+namespace afterimage::minecraft {
+
+/// The entries of one metadata packet that a recording keeps. What is absent has not changed.
+struct Metadata {
+  std::optional<std::uint8_t> flags;
+  std::optional<std::uint8_t> hand_flags;
+  std::optional<std::uint8_t> stand_flags;
+  std::optional<Pose> pose;
+  std::optional<float> health;
+  std::optional<bool> baby;
+  std::optional<std::string> name;
+  std::optional<std::string_view> item;
+  std::optional<std::string> block;
+};
+
+/// Reads the entries of an entity of this kind, up to their end or a fault.
+Metadata read_metadata(Packet& in, const EntityKind& kind);
+
+}  // namespace afterimage::minecraft

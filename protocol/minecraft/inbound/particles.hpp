@@ -1,0 +1,10 @@
+#pragma once
+
+#include "minecraft/inbound/packet.hpp"
+
+namespace afterimage::minecraft::layout {
+
+/// A particle's id, and the options that its kind takes.
+void particle(Packet& in);
+
+}  // namespace afterimage::minecraft::layout

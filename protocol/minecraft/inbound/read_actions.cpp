@@ -1,0 +1,113 @@
+// The packets that say what a body did, or had done to it.
+
+#include <algorithm>
+#include <array>
+
+#include "minecraft/inbound/layout.hpp"
+#include "minecraft/inbound/readers.hpp"
+
+namespace afterimage::minecraft::readers {
+namespace {
+
+enum class Animation : std::uint8_t { swing = 0, swing_off_hand = 3, critical_hit = 4 };
+
+/// The two of shields are not sent from 770.
+enum class Status : std::uint8_t { death = 3, shield_hit = 29, shield_disabled = 30, totem = 35 };
+
+/// Thorns and a creeper's blast also come straight from their cause, but are not attacks.
+bool is_melee(std::string_view damage_type) {
+  constexpr auto types = std::to_array<std::string_view>(
+      {"player_attack", "mob_attack", "mob_attack_no_aggro", "mace_smash", "spear", "sting"});
+  return std::ranges::find(types, without_namespace(damage_type)) != types.end();
+}
+
+/// Sent as one more than the id, so that zero is nobody.
+std::optional<EntityId> read_optional_entity(Packet& in) {
+  const std::int32_t id = in.varint();
+  return id > 0 ? std::optional{id - 1} : std::nullopt;
+}
+
+}  // namespace
+
+void animation(Packet& in, View& view) {
+  const auto actor = view.bodies.actor(in.varint());
+  const Animation shown{in.byte()};
+  if (!in.done() || !actor) {
+    return;
+  }
+  switch (shown) {
+    case Animation::swing:
+      return view.mark({.kind = marks::swing, .actor = actor});
+    case Animation::swing_off_hand:
+      return view.mark({.kind = marks::swing, .actor = actor, .numbers = {1}});
+    case Animation::critical_hit:
+      return view.blows.qualify(*actor, marks::Hit::critical);
+  }
+}
+
+void entity_status(Packet& in, View& view) {
+  Body* body = view.bodies.edit(in.fixed<EntityId>());
+  const Status status{in.byte()};
+  // To other things the numbers mean something else: 3 is also a snowball's puff.
+  if (!in.done() || !body || !body->kind->living) {
+    return;
+  }
+  switch (status) {
+    case Status::death:
+      return view.kill(*body);
+    case Status::shield_hit:
+      return view.blows.qualify(body->id, marks::Hit::on_shield);
+    case Status::shield_disabled:
+      return view.mark({.kind = marks::shield_disabled, .actor = body->id});
+    case Status::totem:
+      return view.mark({.kind = marks::totem, .actor = body->id});
+  }
+}
+
+void damage_event(Packet& in, View& view) {
+  const EntityId victim = in.varint();
+  const std::string_view type = view.registries.damage_type(in.varint());
+  const auto cause = read_optional_entity(in);
+  const auto direct = read_optional_entity(in);
+  layout::maybe<layout::vec3>(in);
+  if (!in.done()) {
+    return;
+  }
+  const bool by_hand = cause == direct && (type.empty() || is_melee(type));
+  view.blows.damage(view.bodies.actor(victim), cause ? view.bodies.actor(*cause) : std::nullopt,
+                    type, by_hand);
+  if (Body* body = view.bodies.edit(victim)) {
+    body->last_attacker = cause;
+  }
+}
+
+void hurt_animation(Packet& in, View& view) {
+  const auto actor = view.bodies.actor(in.varint());
+  layout::f32(in);  // Which way it came from.
+  if (in.done() && actor) {
+    view.blows.flinch(*actor);
+  }
+}
+
+void collect(Packet& in, View& view) {
+  const auto thing = view.bodies.actor(in.varint());
+  const auto collector = view.bodies.actor(in.varint());
+  const double count = in.varint();
+  if (in.done() && collector) {
+    view.mark({.kind = marks::pickup, .actor = collector, .target = thing, .numbers = {count}});
+  }
+}
+
+void block_break_animation(Packet& in, View& view) {
+  const auto miner = view.bodies.actor(in.varint());
+  const BlockPos at = in.position();
+  const int stage = in.byte();
+  if (in.done()) {
+    view.mark({.kind = marks::breaking,
+               .actor = miner,
+               .place = centre_of(at),
+               .numbers = {stage <= 9 ? stage : -1.0}});
+  }
+}
+
+}  // namespace afterimage::minecraft::readers

@@ -1,0 +1,198 @@
+// The packets that say which entities there are, and what each looks like.
+
+#include <array>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "minecraft/inbound/items.hpp"
+#include "minecraft/inbound/metadata.hpp"
+#include "minecraft/inbound/readers.hpp"
+
+namespace afterimage::minecraft::readers {
+namespace {
+
+/// One zero byte for no motion. Otherwise six bytes, and a VarInt if its scale did not fit.
+void skip_packed_velocity(Packet& in) {
+  const std::uint8_t first = in.byte();
+  if (first != 0) {
+    in.skip(5);
+  }
+  if ((first & 0x04) != 0) {
+    in.varint();
+  }
+}
+
+void greet_player(Body& body, View& view) {
+  view.revive(body);
+  const auto listed = view.players.find(body.actor.uuid);
+  if (listed != view.players.end() && listed->second.latency) {
+    view.feed.set(body.id, tracks::ping, static_cast<double>(*listed->second.latency));
+  }
+}
+
+void spawn(Body body, Packet& in, View& view) {
+  in.require(body.kind != nullptr && !view.bodies.full());
+  if (!in.done()) {
+    return;
+  }
+  body.actor.kind = body.kind->name;
+  body.base = body.sample.position;
+  view.dress(body);
+
+  // A server places the player before it shows them anything, so this decides only in a capture
+  // that was made without a player. The player's own body can come too early to be in its place.
+  if (body.entity != view.self || !view.ground.empty()) {
+    view.arrive(body.sample.position);
+  }
+  Body* added = view.bodies.add(std::move(body), view.world);
+  if (added && added->actor.is_player()) {
+    greet_player(*added, view);
+  }
+}
+
+void apply_looks(const Metadata& metadata, Body& body) {
+  Flags& flags = body.sample.flags;
+  if (const auto bits = metadata.flags) {
+    flags.burning = (*bits & 0x01) != 0;
+    flags.sprinting = (*bits & 0x08) != 0;
+    body.invisible = (*bits & 0x20) != 0;
+    flags.glowing = (*bits & 0x40) != 0;
+  }
+  if (const auto bits = metadata.hand_flags) {
+    flags.hand_raised = (*bits & 0x01) != 0;
+    flags.off_hand = (*bits & 0x03) == 0x03;
+  }
+  if (const auto bits = metadata.stand_flags) {
+    body.marker = (*bits & 0x10) != 0;
+  }
+  body.sample.pose = metadata.pose.value_or(body.sample.pose);
+}
+
+void apply_identity(const Metadata& metadata, Body& body, Feed& feed) {
+  if (!metadata.name && !metadata.baby && !metadata.item && !metadata.block) {
+    return;
+  }
+  Actor& actor = body.actor;
+  if (!actor.is_player()) {
+    actor.name = metadata.name.value_or(actor.name);
+  }
+  actor.baby = metadata.baby.value_or(actor.baby);
+  // A stack is emptied as it is picked up, and a recording keeps only the last description.
+  if (metadata.item && !metadata.item->empty()) {
+    actor.item = *metadata.item;
+  }
+  actor.block = metadata.block.value_or(actor.block);
+  feed.describe(body.id, actor);
+}
+
+void apply_health(float health, Body& body, View& view) {
+  body.sample.health = health;
+  if (health <= 0) {
+    view.kill(body);
+  } else if (body.dead) {
+    view.revive(body);
+  }
+}
+
+void equip(Body& body, std::size_t slot, std::string_view item, View& view) {
+  if (std::exchange(body.equipment[slot], item) == item) {
+    return;
+  }
+  if (body.fresh) {
+    view.feed.set(body.id, tracks::equipment[slot], item.empty() ? Value<ActorId>{} : item);
+  } else {
+    view.mark({.kind = marks::equip,
+               .actor = body.id,
+               .numbers = {static_cast<double>(slot)},
+               .text = std::string{item}});
+  }
+}
+
+}  // namespace
+
+void spawn_entity(Packet& in, View& view) {
+  Body body{.entity = in.varint()};
+  body.actor.uuid = in.uuid();
+  body.kind = in.version().entities().find(in.varint());
+  body.sample.position = in.point();
+  if (in.since(773)) {
+    skip_packed_velocity(in);
+  }
+  body.sample.pitch = in.angle();
+  body.sample.yaw = in.angle();
+  const float head_yaw = in.angle();
+  const std::int32_t data = in.varint();
+  if (!in.since(773)) {
+    in.skip(6);  // Velocity.
+  }
+
+  if (body.kind && body.kind->living) {
+    body.sample.head_yaw = head_yaw;
+  } else if (body.kind && body.kind->name == "minecraft:falling_block") {
+    body.actor.block = in.known(in.version().blocks().name(data));
+  }
+  spawn(std::move(body), in, view);
+}
+
+void spawn_entity_experience_orb(Packet& in, View& view) {
+  Body body{.entity = in.varint(), .kind = in.version().entities().find("experience_orb")};
+  body.sample.position = in.point();
+  in.skip(2);  // What it is worth.
+  spawn(std::move(body), in, view);
+}
+
+void entity_destroy(Packet& in, View& view) {
+  const auto entities = in.list([&] { return in.varint(); });
+  if (in.done()) {
+    for (const EntityId entity : entities) {
+      view.bodies.remove(entity);
+    }
+  }
+}
+
+void entity_metadata(Packet& in, View& view) {
+  static const EntityKind unknown;
+  Body* body = view.bodies.edit(in.varint());
+  const Metadata metadata = read_metadata(in, body ? *body->kind : unknown);
+  if (!body || !(in.done() || in.rest_hidden())) {
+    return;
+  }
+  apply_looks(metadata, *body);
+  apply_identity(metadata, *body, view.feed);
+  if (metadata.health) {
+    apply_health(*metadata.health, *body, view);
+  }
+}
+
+void entity_equipment(Packet& in, View& view) {
+  Body* body = view.bodies.edit(in.varint());
+  // The slots after ours are an animal's armour and its saddle.
+  std::array<std::optional<std::string_view>, 8> items;
+  for (bool more = true; more && in.ok();) {
+    const std::uint8_t header = in.byte();
+    const std::size_t slot = header & 0x7FU;
+    more = (header & 0x80) != 0;
+    if (in.require(slot < items.size())) {
+      items[slot] = read_item(in);
+    }
+  }
+  if (!body || !(in.done() || in.rest_hidden())) {
+    return;
+  }
+  for (std::size_t slot = 0; slot < body->equipment.size(); ++slot) {
+    if (items[slot]) {
+      equip(*body, slot, *items[slot], view);
+    }
+  }
+}
+
+void set_passengers(Packet& in, View& view) {
+  const EntityId vehicle = in.varint();
+  const auto riders = in.list([&] { return in.varint(); });
+  if (in.done()) {
+    view.bodies.seat(vehicle, riders);
+  }
+}
+
+}  // namespace afterimage::minecraft::readers

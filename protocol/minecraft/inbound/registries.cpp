@@ -1,0 +1,91 @@
+#include "minecraft/inbound/registries.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "minecraft/inbound/layout.hpp"
+#include "minecraft/nbt.hpp"
+
+namespace afterimage::minecraft {
+namespace {
+
+constexpr std::size_t max_entries = 4096;
+
+Height vanilla_height(std::string_view dimension_type) {
+  const std::string_view name = without_namespace(dimension_type);
+  return name == "the_nether" || name == "the_end" ? Height{0, 16} : Height{-4, 24};
+}
+
+/// The game's own rule.
+bool is_possible(std::int64_t min_y, std::int64_t height) {
+  constexpr std::int64_t reach = 2032;
+  return min_y % 16 == 0 && height % 16 == 0 && min_y >= -reach && min_y < reach && height > 0 &&
+         height <= reach - min_y;
+}
+
+/// An entry comes without its data when the client has it already, as it has vanilla's.
+RegistryEntry read_entry(Packet& in) {
+  const std::string_view name = in.string(max_name_length);
+  const Nbt data = in.boolean() ? Nbt::read(in) : Nbt{};
+  const auto min_y = data["min_y"].integer();
+  const auto height = data["height"].integer();
+  if (min_y && height && in.require(is_possible(*min_y, *height))) {
+    return {std::string{name}, {*min_y / 16, *height / 16}};
+  }
+  return {std::string{name}, vanilla_height(name)};
+}
+
+}  // namespace
+
+void Registries::read(Packet& in) {
+  Registry* registry = named(without_namespace(in.string()));
+  if (!registry) {
+    layout::list<layout::string, layout::maybe<layout::nbt>>(in);
+    return;
+  }
+  auto entries = in.list([&] { return read_entry(in); });
+  in.require(registry->arriving.size() + entries.size() <= max_entries);
+  if (in.done()) {
+    std::ranges::move(entries, std::back_inserter(registry->arriving));
+  }
+}
+
+void Registries::finish() {
+  for (Registry* registry : {&dimension_types_, &damage_types_, &chat_types_}) {
+    if (!registry->arriving.empty()) {
+      registry->entries = std::exchange(registry->arriving, {});
+    }
+  }
+}
+
+std::optional<RegistryEntry> Registries::dimension_type(std::int32_t id,
+                                                        std::string_view world) const {
+  if (dimension_types_.entries.empty()) {
+    return RegistryEntry{std::string{world}, vanilla_height(world)};
+  }
+  const RegistryEntry* entry = dimension_types_.find(id);
+  return entry ? std::optional{*entry} : std::nullopt;
+}
+
+Registries::Registry* Registries::named(std::string_view name) {
+  if (name == "dimension_type") {
+    return &dimension_types_;
+  }
+  if (name == "damage_type") {
+    return &damage_types_;
+  }
+  return name == "chat_type" ? &chat_types_ : nullptr;
+}
+
+const RegistryEntry* Registries::Registry::find(std::int32_t id) const {
+  const auto index = static_cast<std::size_t>(id);
+  return index < entries.size() ? &entries[index] : nullptr;
+}
+
+std::string_view Registries::Registry::name(std::int32_t id) const {
+  const RegistryEntry* entry = find(id);
+  return entry ? entry->name : std::string_view{};
+}
+
+}  // namespace afterimage::minecraft

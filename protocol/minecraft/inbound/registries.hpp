@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "minecraft/inbound/packet.hpp"
+
+namespace afterimage::minecraft {
+
+/// Which sections the chunks of a dimension have.
+struct Height {
+  std::int64_t lowest = 0;
+  std::int64_t sections = 0;
+};
+
+struct RegistryEntry {
+  std::string name;
+  Height height;  ///< Of a dimension type.
+};
+
+/// The registries that a server numbers for itself, and that we need.
+class Registries {
+ public:
+  /// Reads `registry_data`. It takes effect at `finish`.
+  void read(Packet& in);
+  /// Ends a configuration. A registry that it did not send stays as it was.
+  void finish();
+
+  /// A capture that lacks the registry still has the world's name, which vanilla gives its type.
+  std::optional<RegistryEntry> dimension_type(std::int32_t id, std::string_view world) const;
+  /// Empty if unknown.
+  std::string_view damage_type(std::int32_t id) const { return damage_types_.name(id); }
+  std::string_view chat_type(std::int32_t id) const { return chat_types_.name(id); }
+
+ private:
+  struct Registry {
+    std::vector<RegistryEntry> entries;
+    std::vector<RegistryEntry> arriving;
+
+    const RegistryEntry* find(std::int32_t id) const;
+    std::string_view name(std::int32_t id) const;
+  };
+
+  Registry* named(std::string_view name);
+
+  Registry dimension_types_;
+  Registry damage_types_;
+  Registry chat_types_;
+};
+
+}  // namespace afterimage::minecraft
