@@ -73,6 +73,7 @@ class Registries {
   std::optional<std::int32_t> overworld_clock_;
   std::vector<Dimension> dimensions_;
   Bytes offer_;
+  // Last, since they are made from the rest.
   std::vector<Bytes> named_;
   std::vector<Bytes> described_;
 };

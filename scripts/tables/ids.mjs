@@ -20,14 +20,32 @@ export function mapped([, { mappings }]) {
   return entries.map(([, name]) => name);
 }
 
+/**
+ * A state's packets in order of id, put right where the game's own report differs.
+ * @param {GameData} data
+ * @param {string} state
+ * @param {string} way
+ */
+function packets(data, state, way) {
+  const names = mapped(data.protocol[state][way].types.packet[1][0].type);
+  if (way === "toClient") {
+    return names;
+  }
+  if (state === "play" && data.version.version === 770) {
+    // These two are the wrong way round.
+    names.splice(0x3c, 2, "spectate", "test_instance_block_action");
+  }
+  // Only a server sends these.
+  return names.filter((name) => name !== "custom_report_details" && name !== "server_links");
+}
+
 /** @type {Family[]} */
 const families = [
   ...Object.entries({ clientbound: "toClient", serverbound: "toServer" }).flatMap(([scope, way]) =>
     ["Login", "Configuration", "Play"].map((type) => ({
       scope,
       type,
-      names: (/** @type {GameData} */ data) =>
-        mapped(data.protocol[type.toLowerCase()][way].types.packet[1][0].type),
+      names: (/** @type {GameData} */ data) => packets(data, type.toLowerCase(), way),
     })),
   ),
   {

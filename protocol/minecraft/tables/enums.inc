@@ -200,13 +200,11 @@ enum class Configuration : std::uint8_t {
   cookie_response,
   custom_click_action,  ///< From 771.
   custom_payload,
-  custom_report_details,  ///< 767 to 770.
   finish_configuration,
   keep_alive,
   pong,
   resource_pack_receive,
   select_known_packs,
-  server_links,  ///< 767 to 770.
   settings,
 };
 }  // namespace serverbound
