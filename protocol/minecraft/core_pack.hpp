@@ -2,7 +2,8 @@
 
 // The part of the game's core pack that a client must be sent before it will play. It disconnects
 // if a registry that it needs is empty, or if an entry names an entry or a tag that was not sent.
-// Enchantments are left out, since they name dozens of tags: send no enchanted item.
+// Enchantments are left out, since they name dozens of tags: send no enchanted item. So are
+// the block tags that dimension types name, which the client keeps as names and does not resolve.
 
 #include <array>
 #include <string_view>

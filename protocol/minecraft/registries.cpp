@@ -72,23 +72,27 @@ Bytes known_packs(const Version& version) {
   return out.take();
 }
 
-using Describe = void (*)(NbtCompound& out, std::string_view entry, const Registries& registries);
+using Describe = void (*)(PacketWriter& out, std::string_view entry, const Registries& registries);
 
-void describe_dimension(NbtCompound& out, std::string_view entry, const Registries& registries) {
+void describe_dimension(PacketWriter& out, std::string_view entry, const Registries& registries) {
   const Dimension& dimension = registries.dimension(entry);
-  out.integer("min_y", dimension.heights.min_y)
+  NbtCompound{out}
+      .integer("min_y", dimension.heights.min_y)
       .integer("height", dimension.heights.height)
       .integer("logical_height", dimension.heights.height)
       .boolean("has_skylight", dimension.has_sky_light);
 }
 
-void describe_biome(NbtCompound& out, std::string_view /*entry*/, const Registries& /*all*/) {
-  out.boolean("has_precipitation", false).real("temperature", 0.5).real("downfall", 0.5);
-  out.compound("effects");
+void describe_biome(PacketWriter& out, std::string_view /*entry*/, const Registries& /*all*/) {
+  NbtCompound{out}
+      .boolean("has_precipitation", false)
+      .real("temperature", 0.5)
+      .real("downfall", 0.5)
+      .compound("effects");
 }
 
-void describe_damage(NbtCompound& out, std::string_view entry, const Registries& /*all*/) {
-  out.string("message_id", entry).string("scaling", "never").real("exhaustion", 0);
+void describe_damage(PacketWriter& out, std::string_view entry, const Registries& /*all*/) {
+  NbtCompound{out}.string("message_id", entry).string("scaling", "never").real("exhaustion", 0);
 }
 
 /// Null for a registry that the described form leaves out.
@@ -156,8 +160,7 @@ std::vector<Bytes> contents(const Version& version, const Registries& registries
       write_name(out, entry.name);
       out.boolean(form == RegistryForm::described);
       if (form == RegistryForm::described) {
-        NbtCompound description{out};
-        describer_of(registry)(description, entry.name, registries);
+        describer_of(registry)(out, entry.name, registries);
       }
     }
     packets.push_back(out.take());

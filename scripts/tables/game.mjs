@@ -7,7 +7,15 @@ import { mapped } from "./ids.mjs";
 
 const airs = ["air", "cave_air", "void_air"];
 /** Blocks that hold a fluid in every state. The rest say so with `waterlogged`. */
-const fluids = ["water", "lava", "bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass"];
+const fluids = [
+  "water",
+  "lava",
+  "bubble_column",
+  "kelp",
+  "kelp_plant",
+  "seagrass",
+  "tall_seagrass",
+];
 
 /** How many metadata keys every entity starts with, and every living one. */
 const sharedKeys = { thing: 8, living: 15 };

@@ -1,4 +1,4 @@
-// Nine lists that are nearly the same, told as one: each line once, with the protocols that have it.
+// Lists that are nearly the same, told as one: each line once, with the protocols that have it.
 
 import { versions } from "./versions.mjs";
 

@@ -2,7 +2,11 @@
 
 import minecraftData from "minecraft-data";
 
-/** @typedef {import("minecraft-data").IndexedData} GameData */
+/**
+ * minecraft-data has sounds, but its typings leave them out.
+ * @typedef {import("minecraft-data").IndexedData & {soundsArray: Sound[]}} GameData
+ * @typedef {{id: number, name: string}} Sound
+ */
 
 /** minecraft-data's name for each protocol, oldest first. */
 const releases = [
@@ -19,6 +23,6 @@ const releases = [
 
 /** @type {{protocol: number, data: GameData}[]} */
 export const versions = releases.map((release) => {
-  const data = minecraftData(release);
+  const data = /** @type {GameData} */ (minecraftData(release));
   return { protocol: Number(data.version.version), data };
 });
