@@ -6,9 +6,8 @@
 namespace afterimage::minecraft {
 namespace {
 
-/// These keep the work for one packet small, whatever it says.
+/// Keeps the work for one packet small, whatever it says.
 constexpr int max_stack = 32;
-constexpr std::size_t max_riders = 256;
 
 /// The lowest of the stack that `body` is in. Riders are sent no moves, so they are where it is.
 const Body& carrier_of(const Body& body) {
@@ -112,7 +111,6 @@ void Bodies::seat(EntityId vehicle, std::span<const EntityId> riders) {
   if (!carrier) {
     return;
   }
-  riders = riders.first(std::min(riders.size(), max_riders));
   for (Body* rider : std::vector{carrier->riders}) {
     if (std::ranges::find(riders, rider->entity) == riders.end()) {
       dismount(*rider);

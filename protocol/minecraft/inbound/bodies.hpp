@@ -48,6 +48,7 @@ struct Body {
 class Bodies {
  public:
   static constexpr std::size_t max_bodies = 65'536;
+  static constexpr std::size_t max_riders = 256;
 
   explicit Bodies(Feed& feed) : feed_{&feed} {}
   Bodies(const Bodies&) = delete;
@@ -71,7 +72,7 @@ class Bodies {
   Body* edit(EntityId entity);
   Body* edit(const Uuid& uuid);
 
-  /// These are now all of the vehicle's riders.
+  /// These are now all of the vehicle's riders, of whom there are at most `max_riders`.
   void seat(EntityId vehicle, std::span<const EntityId> riders);
 
   /// Writes what changed to the feed.

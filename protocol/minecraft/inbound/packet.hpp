@@ -60,11 +60,13 @@ class Packet : public PacketReader {
     }
   }
 
-  /// As `each`, and gives what the calls gave.
+  /// As `each`, and gives what the calls gave. More than `most` is a fault.
   template <class Read>
-  std::vector<std::invoke_result_t<Read>> list(Read read) {
+  std::vector<std::invoke_result_t<Read>> list(std::size_t most, Read read) {
     std::vector<std::invoke_result_t<Read>> items;
-    each([&] { items.push_back(read()); });
+    for (std::size_t left = at_most(most); left > 0 && ok(); --left) {
+      items.push_back(read());
+    }
     return items;
   }
 

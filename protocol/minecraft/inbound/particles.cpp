@@ -9,7 +9,7 @@
 namespace afterimage::minecraft::layout {
 
 void particle(Packet& in) {
-  constexpr Layout colour = changed<768, all<f32, f32, f32>, i32>;
+  static constexpr Layout colour = changed<768, all<f32, f32, f32>, i32>;
   static const std::unordered_map<std::string_view, Layout> options{
       {"block", varint},
       {"block_crumble", varint},

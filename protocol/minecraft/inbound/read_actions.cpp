@@ -37,11 +37,14 @@ void animation(Packet& in, View& view) {
   }
   switch (shown) {
     case Animation::swing:
-      return view.mark({.kind = marks::swing, .actor = actor});
+      view.mark({.kind = marks::swing, .actor = actor});
+      break;
     case Animation::swing_off_hand:
-      return view.mark({.kind = marks::swing, .actor = actor, .numbers = {1}});
+      view.mark({.kind = marks::swing, .actor = actor, .numbers = {1}});
+      break;
     case Animation::critical_hit:
-      return view.blows.qualify(*actor, marks::Hit::critical);
+      view.blows.qualify(*actor, marks::Hit::critical);
+      break;
   }
 }
 
@@ -54,13 +57,17 @@ void entity_status(Packet& in, View& view) {
   }
   switch (status) {
     case Status::death:
-      return view.kill(*body);
+      view.kill(*body);
+      break;
     case Status::shield_hit:
-      return view.blows.qualify(body->id, marks::Hit::on_shield);
+      view.blows.qualify(body->id, marks::Hit::on_shield);
+      break;
     case Status::shield_disabled:
-      return view.mark({.kind = marks::shield_disabled, .actor = body->id});
+      view.mark({.kind = marks::shield_disabled, .actor = body->id});
+      break;
     case Status::totem:
-      return view.mark({.kind = marks::totem, .actor = body->id});
+      view.mark({.kind = marks::totem, .actor = body->id});
+      break;
   }
 }
 

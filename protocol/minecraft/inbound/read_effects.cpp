@@ -16,6 +16,8 @@ constexpr std::size_t master_category = 0;
 constexpr std::size_t ui_category = 10;
 
 constexpr std::int32_t block_broken_event = 2001;
+/// As many as fit in a frame.
+constexpr std::size_t max_blocks_reached = 700'000;
 
 std::string_view read_sound_name(Packet& in) {
   const std::int32_t id = in.varint();
@@ -48,7 +50,8 @@ void read_explosion_with_blocks(Packet& in, View& view) {
   const Vec3 centre = in.point();
   const double power = in.real();
   const auto offset = [&] { return std::int64_t{in.fixed<std::int8_t>()}; };
-  const auto reached = in.list([&] { return BlockPos{offset(), offset(), offset()}; });
+  const auto reached =
+      in.list(max_blocks_reached, [&] { return BlockPos{offset(), offset(), offset()}; });
   all<f32, f32, f32>(in);                  // The player's knockback.
   const std::size_t does = in.at_most(3);  // Keep, destroy, destroy and drop less, or trigger.
   all<particle, particle, sound>(in);

@@ -143,7 +143,7 @@ void spawn_entity_experience_orb(Packet& in, View& view) {
 }
 
 void entity_destroy(Packet& in, View& view) {
-  const auto entities = in.list([&] { return in.varint(); });
+  const auto entities = in.list(Bodies::max_bodies, [&] { return in.varint(); });
   if (in.done()) {
     for (const EntityId entity : entities) {
       view.bodies.remove(entity);
@@ -189,7 +189,7 @@ void entity_equipment(Packet& in, View& view) {
 
 void set_passengers(Packet& in, View& view) {
   const EntityId vehicle = in.varint();
-  const auto riders = in.list([&] { return in.varint(); });
+  const auto riders = in.list(Bodies::max_riders, [&] { return in.varint(); });
   if (in.done()) {
     view.bodies.seat(vehicle, riders);
   }

@@ -29,10 +29,10 @@ SectionPos read_section_position(Packet& in) {
 
 void map_chunk(Packet& in, View& view) {
   using namespace layout;
-  constexpr Layout heightmaps = changed<770, nbt, list<varint, list<i64>>>;
-  constexpr Layout block_entities = list<bytes<3>, varint, nbt>;
-  constexpr Layout mask = list<i64>;
-  constexpr Layout light = all<mask, mask, mask, mask, list<string>, list<string>>;
+  static constexpr Layout heightmaps = changed<770, nbt, list<varint, list<i64>>>;
+  static constexpr Layout block_entities = list<bytes<3>, varint, nbt>;
+  static constexpr Layout mask = list<i64>;
+  static constexpr Layout light = all<mask, mask, mask, mask, list<string>, list<string>>;
 
   const ChunkPos at{in.fixed<std::int32_t>(), in.fixed<std::int32_t>()};
   in.require(is_in_range(SectionPos{at.x, 0, at.z}.block().corner()));

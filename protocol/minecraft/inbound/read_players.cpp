@@ -108,7 +108,7 @@ bool is_public(std::string_view chat_type) {
 /// Empty for a type that the packet spells out, since nothing tells who else was sent it.
 std::string_view read_chat_type(Packet& in, const Registries& registries) {
   using namespace layout;
-  constexpr Layout decoration = all<string, list<varint>, nbt>;
+  static constexpr Layout decoration = all<string, list<varint>, nbt>;
   const std::int32_t id = in.varint();
   if (id > 0) {
     return registries.chat_type(id - 1);
@@ -121,7 +121,7 @@ std::string_view read_chat_type(Packet& in, const Registries& registries) {
 
 void player_info(Packet& in, View& view) {
   const std::uint8_t fields = in.byte();
-  const auto listings = in.list([&] { return read_listing(in, fields); });
+  const auto listings = in.list(max_players, [&] { return read_listing(in, fields); });
   const bool adds = !listings.empty() && listings.front().profile;
   in.require(!adds || view.players.size() + listings.size() <= max_players);
   if (in.done()) {
@@ -132,7 +132,7 @@ void player_info(Packet& in, View& view) {
 }
 
 void player_remove(Packet& in, View& view) {
-  const auto uuids = in.list([&] { return in.uuid(); });
+  const auto uuids = in.list(max_players, [&] { return in.uuid(); });
   if (!in.done()) {
     return;
   }
@@ -145,7 +145,7 @@ void player_remove(Packet& in, View& view) {
 
 void player_chat(Packet& in, View& view) {
   using namespace layout;
-  constexpr Layout signature = bytes<256>;
+  static constexpr Layout signature = bytes<256>;
   since<770, varint>(in);
   const Uuid sender = in.uuid();
   all<varint, maybe<signature>>(in);

@@ -44,8 +44,7 @@ void Registries::read(Packet& in) {
     layout::list<layout::string, layout::maybe<layout::nbt>>(in);
     return;
   }
-  auto entries = in.list([&] { return read_entry(in); });
-  in.require(registry->arriving.size() + entries.size() <= max_entries);
+  auto entries = in.list(max_entries - registry->arriving.size(), [&] { return read_entry(in); });
   if (in.done()) {
     std::ranges::move(entries, std::back_inserter(registry->arriving));
   }

@@ -91,7 +91,7 @@ SectionPtr SectionReader::read(Packet& in) {
   in.skip(in.since(775) ? 4 : 2);  // How many blocks it has, and then how many fluids.
   SectionPtr section = read_blocks(in);
   skip_biomes(in);
-  return in.ok() ? section : nullptr;
+  return section;
 }
 
 SectionPtr SectionReader::read_blocks(Packet& in) {

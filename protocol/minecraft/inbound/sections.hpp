@@ -13,7 +13,7 @@ namespace afterimage::minecraft {
 /// are made once and shared.
 class SectionReader {
  public:
-  /// Null at a fault.
+  /// What it gives at a fault is not to be used.
   SectionPtr read(Packet& in);
 
  private:
