@@ -1,4 +1,26 @@
 afterimage_room(replay
+  arena.cpp
+  block_log.cpp
+  cast.cpp
+  draft.cpp
+  drawing.cpp
+  feed.cpp
+  feed_state.cpp
+  frame.cpp
+  limits.cpp
   model.cpp
-  section.cpp)
+  picture.cpp
+  playback.cpp
+  prediction.cpp
+  recorder.cpp
+  reel.cpp
+  replay.cpp
+  run_coding.cpp
+  scenery.cpp
+  section.cpp
+  segment.cpp
+  segment_coding.cpp
+  take.cpp
+  tape.cpp
+  terrain.cpp)
 target_link_libraries(afterimage_replay PUBLIC tl::expected)

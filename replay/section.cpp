@@ -44,6 +44,14 @@ Result<SectionPtr> Section::make(std::span<const std::string> palette,
   return std::make_shared<const Section>(std::move(section));
 }
 
+std::size_t Section::memory() const {
+  std::size_t bytes = sizeof(Section) + low_.size() + high_.size();
+  for (const std::string& block : palette_) {
+    bytes += sizeof(std::string) + block.size();
+  }
+  return bytes;
+}
+
 SectionPtr Section::filled_with(std::string block) {
   Section section;
   section.palette_.push_back(std::move(block));

@@ -16,7 +16,6 @@
 namespace afterimage {
 
 class Feed;
-class Take;
 
 /// The block that a recording's positions are measured from.
 struct Anchor {
@@ -38,6 +37,9 @@ struct RecorderOptions {
   std::size_t max_actors = 400;                                  ///< At one time; up to 20,000.
   std::size_t max_block_changes = 100'000;                       ///< Up to 2,000,000.
   std::chrono::seconds max_duration = std::chrono::minutes{30};  ///< Up to a day.
+
+  /// It stops itself before its file would pass this size. Up to the default.
+  std::size_t max_bytes = std::size_t{512} << 20;
 
   /// Told once of each limit that is reached. It runs at the end of `Feed::commit` or of `stop`,
   /// and may stop or destroy the recorder.
@@ -89,7 +91,8 @@ class Recorder {
   void cancel();
 
  private:
-  std::shared_ptr<Take> take_;
+  class State;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace afterimage

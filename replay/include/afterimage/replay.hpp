@@ -7,6 +7,8 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include <afterimage/mark.hpp>
@@ -82,6 +84,10 @@ class Replay {
 
   /// Where an actor was, in the world's own coordinates. Absent if it was not there.
   [[nodiscard]] Result<std::optional<Sample>> sample(ActorIndex actor, Tick tick) const;
+  /// The last value of a track, at or before `tick`. With no owner it is the world's. A name lasts
+  /// as long as the replay.
+  [[nodiscard]] Result<Value<ActorIndex>> last(std::string_view track,
+                                               std::optional<ActorIndex> owner, Tick tick) const;
   /// The marks from `first` to `last`, both included, in order.
   [[nodiscard]] Result<std::vector<RecordedMark>> marks(Tick first, Tick last) const;
   [[nodiscard]] Result<SectionPtr> section(const Scene::Ground& ground) const;

@@ -62,6 +62,9 @@ class Section {
 
   std::string_view block(std::size_t cell) const { return palette_[palette_index(cell)]; }
 
+  /// About how many bytes it takes.
+  std::size_t memory() const;
+
   friend bool operator==(const Section&, const Section&) = default;
 
  private:

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "feed_state.hpp"
+#include "tape.hpp"
+
+namespace afterimage {
+
+/// The actors of a feed that one recorder is taking down, and the copying of them to its tape.
+class Cast {
+ public:
+  /// `feed` and `tape` must outlive it.
+  Cast(const FeedState& feed, Tape& tape, std::size_t room)
+      : feed_{&feed}, tape_{&tape}, room_{room} {}
+
+  /// A followed actor keeps its place while it is away. False if there is no room.
+  bool follow(const FeedState::Body& body) { return admit(body, true); }
+
+  /// Takes up the actors that `wanted(body)` picks, the oldest first while there is room.
+  template <class Wanted>
+  void take_up(Wanted wanted) {
+    arrivals_.clear();
+    for (const FeedState::Body& body : feed_->bodies) {
+      if (body.is_there() && wanted(body) && !members_.contains(body.actor->uuid)) {
+        arrivals_.push_back(&body);
+      }
+    }
+    admit_arrivals();
+  }
+
+  /// Writes the open tick: the members who are in `world`, and that world's tracks.
+  void write(WorldId world);
+  /// Frees the places of those who were only taken up, and have left the feed or `world`.
+  void release(WorldId world);
+
+  std::optional<ActorIndex> index_of(std::optional<ActorId> id) const;
+
+ private:
+  struct Member {
+    ActorIndex index{};
+    bool followed = false;
+    bool in_step = false;  // The tape has its description and tracks.
+  };
+
+  bool admit(const FeedState::Body& body, bool followed);
+  void admit_arrivals();
+  /// False if a track names an actor, since that one may come and go without the track changing.
+  bool copy(const Tracks& tracks, std::optional<ActorIndex> owner);
+
+  const FeedState* feed_;
+  Tape* tape_;
+  std::size_t room_;
+  std::map<Uuid, Member> members_;
+  std::set<Uuid> turned_away_;
+  std::vector<const FeedState::Body*> arrivals_;
+  std::optional<WorldId> world_;
+};
+
+}  // namespace afterimage

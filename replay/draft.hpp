@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "segment.hpp"
+
+namespace afterimage {
+
+/// A recording's state at one tick, and what happened in it.
+struct Moment {
+  struct Body {
+    Frame frame;
+    int look_steps = 0;
+  };
+
+  std::map<ActorIndex, Body> bodies;
+  std::map<TrackKey, StoredValue> tracks;  ///< Only those that have a value.
+  std::vector<TrackKey> changed_tracks;    ///< Each once.
+  std::vector<RecordedMark> marks;
+};
+
+/// A segment that is still being written.
+class Draft {
+ public:
+  /// Ticks come one after another.
+  void add(Tick tick, const Moment& moment);
+
+  bool empty() const { return segment_.range.ticks == 0; }
+  std::int64_t ticks() const { return segment_.range.ticks; }
+
+  /// Short segments compress badly, and long ones make a seek decode more than it needs.
+  bool full() const { return weight_ >= 10'000; }
+
+  /// No fewer bytes than it will be encoded in.
+  std::size_t most_bytes() const;
+
+  /// Leaves the draft empty.
+  Segment take();
+
+ private:
+  struct Entry {
+    ActorIndex actor;
+    Tick tick;
+    Moment::Body body;
+  };
+
+  Segment segment_;
+  std::vector<Entry> entries_;
+  std::size_t weight_ = 0;  // In frames, or what takes as long to decode.
+  std::size_t mark_bytes_ = 0;
+};
+
+}  // namespace afterimage

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include <afterimage/replay.hpp>
+#include <afterimage/sink.hpp>
+
+#include "picture.hpp"
+
+namespace afterimage {
+
+/// What lies between two pictures.
+struct Passage {
+  bool jump = false;
+  std::span<const ActorIndex> teleported;
+  std::span<const RecordedMark* const> marks;  ///< Those to play.
+};
+
+/// Tells a sink that shows `from` what differs in `to`. Either may have nothing on show.
+void draw(Sink& sink, const Replay& replay, const Picture& from, const Picture& to,
+          const Passage& passage = {});
+
+/// `Playback::place_of`, where `shift` is added to each scene's anchor.
+std::optional<Vec3> place_of(const Replay& replay, const RecordedMark& mark, BlockPos shift);
+
+}  // namespace afterimage

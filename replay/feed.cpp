@@ -1,0 +1,229 @@
+#include <algorithm>
+#include <utility>
+
+#include <afterimage/feed.hpp>
+
+#include "feed_state.hpp"
+#include "limits.hpp"
+
+namespace afterimage {
+namespace {
+
+using Body = FeedState::Body;
+
+/// Whether a write may go ahead. If not, the next commit says why.
+template <class T>
+bool allow(FeedState& feed, const Result<T>& result) {
+  if (!result && !feed.first_refusal) {
+    feed.first_refusal = result.error();
+  }
+  return result.has_value();
+}
+
+bool allow(FeedState& feed, WorldId world) {
+  return feed.has(world) ||
+         allow(feed, Result<>{fail(Errc::invalid, "a world is not one of this feed's")});
+}
+
+/// Null if the actor is gone.
+Body* writable(FeedState& feed, ActorId id) {
+  const Result<Body*> body = feed.touch(id);
+  return allow(feed, body) ? *body : nullptr;
+}
+
+/// Version 8, which RFC 9562 leaves to private use, so that it meets no game's own.
+Uuid made_up_uuid(std::uint32_t generation) {
+  ByteWriter bytes;
+  bytes.fixed(std::uint64_t{0x8000});
+  bytes.fixed(std::uint64_t{1} << 63 | generation);
+  Uuid uuid;
+  std::ranges::copy(bytes.view(), uuid.bytes.begin());
+  return uuid;
+}
+
+ActorId take_slot(FeedState& feed, Uuid& uuid) {
+  if (feed.free_slots.empty()) {
+    feed.free_slots.push_back(static_cast<std::uint32_t>(feed.bodies.size()));
+    feed.bodies.emplace_back();
+  }
+  feed.generations = std::max(feed.generations + 1, 1U);
+  const ActorId id{feed.free_slots.back(), feed.generations};
+  feed.free_slots.pop_back();
+
+  if (uuid == Uuid{}) {
+    uuid = made_up_uuid(id.generation);
+  }
+  feed.slots[uuid] = id.slot;
+  feed.bodies[id.slot].id = id;
+  return id;
+}
+
+void open_next_tick(FeedState& feed) {
+  for (const std::uint32_t slot : feed.touched) {
+    Body& body = feed.bodies[slot];
+    body.touched = body.revised = false;
+    if (body.leaving) {
+      feed.slots.erase(body.actor->uuid);
+      feed.free_slots.push_back(slot);
+      body = {};
+    }
+  }
+  feed.touched.clear();
+  feed.marks.clear();
+  feed.blocks.clear();
+  feed.sections.clear();
+  std::erase_if(feed.readers, [](const auto& reader) { return reader.expired(); });
+}
+
+/// By index, since a reader's callback may start another recorder.
+template <class Call>
+void each_reader(const FeedState& feed, Call call) {
+  for (std::size_t i = 0, count = feed.readers.size(); i < std::min(count, feed.readers.size());
+       ++i) {
+    if (const std::shared_ptr<FeedReader> reader = feed.readers[i].lock()) {
+      call(*reader);
+    }
+  }
+}
+
+}  // namespace
+
+Feed::Feed(int tick_rate) : state_{std::make_unique<FeedState>()} {
+  state_->tick_rate = std::clamp(tick_rate, 1, max_tick_rate);
+}
+
+Feed::Feed(Feed&& other) noexcept = default;
+
+Feed& Feed::operator=(Feed&& other) noexcept {
+  Feed old{std::move(other)};
+  std::swap(state_, old.state_);
+  return *this;
+}
+
+Feed::~Feed() {
+  if (state_) {
+    each_reader(*state_, [](FeedReader& reader) { reader.feed_destroyed(); });
+  }
+}
+
+WorldId Feed::add_world(const World& world) {
+  auto& lands = state_->lands;
+  auto land = std::ranges::find(lands, world.name, [](const auto& l) { return l.world.name; });
+  if (land == lands.end()) {
+    land = lands.emplace(land);
+  }
+  land->world = world;
+  return static_cast<WorldId>(land - lands.begin());
+}
+
+ActorId Feed::add(Actor actor, const Sample& sample, WorldId world) {
+  if (!allow(*state_, check(actor)) || !allow(*state_, check(sample)) || !allow(*state_, world)) {
+    return {};
+  }
+  const Body* known = state_->find(actor.uuid);
+  const ActorId id = known ? known->id : take_slot(*state_, actor.uuid);
+  Body& body = **state_->touch(id);
+  body.sample = sample;
+  body.world = world;
+  body.revised = true;
+  body.leaving = false;
+  body.actor = std::make_shared<const Actor>(std::move(actor));
+  return id;
+}
+
+void Feed::describe(ActorId id, Actor actor) {
+  if (Body* body = writable(*state_, id); body && allow(*state_, check(actor))) {
+    actor.uuid = body->actor->uuid;
+    body->actor = std::make_shared<const Actor>(std::move(actor));
+    body->revised = true;
+  }
+}
+
+void Feed::update(ActorId id, const Sample& sample) {
+  if (const Body* body = state_->find(id); body && body->sample == sample) {
+    return;
+  }
+  if (Body* body = writable(*state_, id); body && allow(*state_, check(sample))) {
+    body->sample = sample;
+  }
+}
+
+void Feed::transfer(ActorId id, WorldId world) {
+  if (Body* body = writable(*state_, id); body && allow(*state_, world)) {
+    body->world = world;
+  }
+}
+
+void Feed::remove(ActorId id) {
+  if (Body* body = writable(*state_, id)) {
+    body->leaving = true;
+  }
+}
+
+void Feed::set(ActorId id, std::string_view track, Value<ActorId> value) {
+  allow(*state_, state_->set(id, track, value));
+}
+
+void Feed::set(WorldId world, std::string_view track, Value<ActorId> value) {
+  if (allow(*state_, world)) {
+    allow(*state_, state_->set(world, track, value));
+  }
+}
+
+void Feed::mark(Mark mark, WorldId world) {
+  if (allow(*state_, world) && allow(*state_, state_->accept(mark, world))) {
+    state_->marks.push_back({world, std::move(mark)});
+  }
+}
+
+void Feed::block(BlockPos at, std::string_view became, std::string_view was, WorldId world) {
+  if (allow(*state_, world) && allow(*state_, check_block(at, became, was))) {
+    Names& names = state_->block_names;
+    state_->blocks.push_back({world, at, names.keep(became), names.keep(was)});
+    state_->land(world).terrain.set(at, state_->blocks.back().became);
+  }
+}
+
+void Feed::load(SectionPos at, SectionPtr section, WorldId world) {
+  if (!allow(*state_, world) || !allow(*state_, check(at, section.get()))) {
+    return;
+  }
+  Terrain& terrain = state_->land(world).terrain;
+  state_->sections.push_back({world, at, terrain.section(at)});
+  terrain.load(at, std::move(section));
+}
+
+void Feed::unload(SectionPos at, WorldId world) {
+  if (allow(*state_, world)) {
+    Terrain& terrain = state_->land(world).terrain;
+    state_->sections.push_back({world, at, terrain.section(at)});
+    terrain.unload(at);
+  }
+}
+
+std::optional<std::string_view> Feed::block_at(BlockPos at, WorldId world) const {
+  return state_->has(world) ? state_->land(world).terrain.block_at(at) : std::nullopt;
+}
+
+Result<> Feed::commit(Tick tick) {
+  if (!in_range(tick)) {
+    return fail(Errc::limit, "tick " + std::to_string(tick.count) + " is beyond 2^53");
+  }
+  if (state_->last_tick && tick <= *state_->last_tick) {
+    return fail(Errc::invalid, "tick " + std::to_string(tick.count) + " does not come after tick " +
+                                   std::to_string(state_->last_tick->count));
+  }
+  each_reader(*state_, [tick](FeedReader& reader) { reader.read_tick(tick); });
+  state_->last_tick = tick;
+  open_next_tick(*state_);
+
+  std::optional<Error> refusal = std::exchange(state_->first_refusal, std::nullopt);
+  each_reader(*state_, [](FeedReader& reader) { reader.after_tick(); });
+  return refusal ? fail(std::move(*refusal)) : Result<>{};
+}
+
+Recorder Feed::record(Anchor anchor, RecorderOptions options) {
+  return {*this, anchor, std::move(options)};
+}
+
+}  // namespace afterimage

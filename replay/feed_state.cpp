@@ -1,0 +1,93 @@
+#include "feed_state.hpp"
+
+#include <algorithm>
+
+#include "limits.hpp"
+
+namespace afterimage {
+
+Value<ActorId> Tracks::Track::value() const {
+  return std::visit([](const auto& value) { return Value<ActorId>{value}; }, held);
+}
+
+Result<bool> Tracks::set(std::string_view name, const Value<ActorId>& value) {
+  auto track = std::ranges::find(tracks_, name, &Track::name);
+  if (value == (track == tracks_.end() ? Value<ActorId>{} : track->value())) {
+    return false;
+  }
+  if (Result<> checked = check_track(name, value); !checked) {
+    return fail(checked.error());
+  }
+  if (track == tracks_.end()) {
+    if (tracks_.size() == max_tracks_an_owner) {
+      return fail(Errc::limit, "an actor or a world has more than 64 tracks");
+    }
+    track = tracks_.insert(track, {.name = std::string{name}});
+  }
+  std::visit(
+      [&]<class Held>(const Held& held) {
+        if constexpr (std::same_as<Held, std::string_view>) {
+          track->held = std::string{held};
+        } else {
+          track->held = held;
+        }
+      },
+      value);
+  return true;
+}
+
+Result<FeedState::Body*> FeedState::touch(ActorId id) {
+  if (find(id) == nullptr) {
+    return fail(Errc::invalid, "an actor was used after it was removed from the feed");
+  }
+  Body& body = bodies[id.slot];
+  if (!body.touched) {
+    body.touched = true;
+    touched.push_back(id.slot);
+  }
+  return &body;
+}
+
+Result<> FeedState::set(ActorId id, std::string_view track, const Value<ActorId>& value) {
+  return touch(id).and_then([&](Body* body) {
+    return body->tracks.set(track, value).map([body](bool changed) { body->revised |= changed; });
+  });
+}
+
+Result<> FeedState::set(WorldId world, std::string_view track, const Value<ActorId>& value) {
+  return land(world).tracks.set(track, value).map([](bool /*changed*/) {});
+}
+
+Result<> FeedState::accept(const Mark& mark, WorldId world) {
+  if (Result<> checked = check(mark); !checked) {
+    return checked;
+  }
+  const auto number = [&](std::size_t index) {
+    return index < mark.numbers.size() ? Value<ActorId>{mark.numbers[index]} : Value<ActorId>{};
+  };
+
+  if (mark.kind == marks::server) {
+    return set(world, tracks::tps, number(0)).and_then([&] {
+      return set(world, tracks::mspt, number(1));
+    });
+  }
+  if (!mark.actor) {
+    return {};
+  }
+  if (mark.kind == marks::equip) {
+    const auto item = mark.text.empty() ? Value<ActorId>{} : Value<ActorId>{mark.text};
+    return set(*mark.actor, tracks::equipment[static_cast<std::size_t>(mark.number(0))], item);
+  }
+  if (mark.kind == marks::mount && mark.target) {
+    return set(*mark.actor, tracks::mount, *mark.target);
+  }
+  if (mark.kind == marks::dismount) {
+    return set(*mark.actor, tracks::mount, {});
+  }
+  if (mark.kind == marks::ping) {
+    return set(*mark.actor, tracks::ping, number(0));
+  }
+  return {};
+}
+
+}  // namespace afterimage

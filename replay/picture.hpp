@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <afterimage/replay.hpp>
+#include <afterimage/sink.hpp>
+
+#include "reel.hpp"
+
+namespace afterimage {
+
+/// A point in a recording's time: a tick, and how far on towards the next.
+struct Playhead {
+  Tick tick;
+  double fraction = 0;
+
+  friend auto operator<=>(const Playhead&, const Playhead&) = default;
+};
+
+/// Everything that is on show at one moment. It depends on the moment alone, never on the way
+/// there, which is why seeking to a tick and playing up to it end alike.
+struct Picture {
+  struct Body {
+    ActorIndex index;
+    Sample sample;
+  };
+
+  struct Track {
+    TrackKey key;
+    StoredValue value;
+  };
+
+  /// Reuses its memory. `shift` is added to each scene's anchor.
+  Result<> compose(const Replay& replay, Playhead at, BlockPos shift);
+
+  /// Null if the actor is not there.
+  const Body* find(ActorIndex index) const;
+
+  Playhead playhead;
+  const Scene* scene = nullptr;  ///< Null when nothing is on show.
+  BlockPos anchor;
+  std::vector<Body> bodies;   ///< By index.
+  std::vector<Track> tracks;  ///< By key; only those of the world and of `bodies`.
+  std::size_t block_cursor = 0;
+
+  // Held, so that the cache finds them for the next frame however many viewers it has.
+  SegmentPtr segment;
+  SegmentPtr next_segment;
+  std::shared_ptr<const BlockLog> blocks;
+};
+
+/// Whether a mark says that its actor did not travel into its tick.
+bool is_teleport(const RecordedMark& mark);
+
+/// Whether no body could have gone from one place to the other in that many ticks.
+bool is_leap(Vec3 from, Vec3 to, std::int64_t ticks);
+
+}  // namespace afterimage

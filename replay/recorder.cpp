@@ -1,0 +1,190 @@
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <afterimage/feed.hpp>
+#include <afterimage/recorder.hpp>
+
+#include "limits.hpp"
+#include "take.hpp"
+
+namespace afterimage {
+
+/// A recorder's life: recording, then stopped or cancelled, and the warnings on the way.
+class Recorder::State final : public FeedReader {
+ public:
+  State(FeedState& feed, Anchor anchor, RecorderOptions options) : options_{std::move(options)} {
+    bring_within(options_.player_look_steps, "player_look_steps", min_look_steps, max_look_steps);
+    bring_within(options_.other_look_steps, "other_look_steps", min_look_steps, max_look_steps);
+    bring_within(options_.max_actors, "max_actors", 1, max_actors_at_once);
+    bring_within(options_.max_block_changes, "max_block_changes", 0, max_block_changes);
+    bring_within(options_.max_duration, "max_duration", std::chrono::seconds{1},
+                 std::chrono::days{1});
+    bring_within(options_.max_bytes, "max_bytes", std::size_t{1} << 20, max_file_size);
+
+    if (Result<> sound = check(feed, anchor).and_then([&] { return check(options_.header); })) {
+      take_.emplace(feed, anchor, options_);
+    } else {
+      warnings_.push_back("nothing is recorded: " + sound.error().message);
+      outcome_ = fail(sound.error());
+    }
+  }
+
+  bool recording() const { return take_.has_value(); }
+
+  /// `state` is null in a recorder that was moved from.
+  template <class Call>
+  static Result<> with_take(const std::shared_ptr<State>& state, Call call) {
+    if (!state || !state->take_) {
+      return fail(Errc::invalid, "the recorder is no longer recording");
+    }
+    return call(*state->take_);
+  }
+
+  Result<Replay> stop() {
+    finish();
+    after_tick();
+    return outcome_;
+  }
+
+  void cancel() {
+    take_.reset();
+    outcome_ = cancelled();
+  }
+
+  static Result<Replay> cancelled() { return fail(Errc::invalid, "the recorder was cancelled"); }
+
+  void read_tick(Tick tick) override {
+    if (!take_) {
+      return;
+    }
+    if (take_->read_tick(tick)) {
+      warn_of(take_->dropped());
+    } else {
+      finish();
+    }
+  }
+
+  void after_tick() override {
+    for (const std::string& warning : std::exchange(warnings_, {})) {
+      if (options_.on_warning) {
+        options_.on_warning(warning);
+      }
+    }
+  }
+
+  void feed_destroyed() override { take_.reset(); }
+
+ private:
+  template <class T>
+  void bring_within(T& option, std::string_view name, std::type_identity_t<T> least,
+                    std::type_identity_t<T> most) {
+    if (option < least || option > most) {
+      option = std::clamp(option, least, most);
+      warnings_.push_back(std::string{name} + " is out of range; the nearest value in it is used");
+    }
+  }
+
+  void finish() {
+    if (take_) {
+      outcome_ = std::move(*take_).finish();
+      take_.reset();
+      warn_of(outcome_->dropped());
+    }
+  }
+
+  void warn_of(const Dropped& dropped) {
+    const auto began = [&](auto Dropped::* what) {
+      return dropped.*what != 0 && warned_.*what == 0;
+    };
+    if (began(&Dropped::actors)) {
+      warnings_.push_back("more than " + std::to_string(options_.max_actors) +
+                          " actors at once: the newest are left out");
+    }
+    if (began(&Dropped::block_changes)) {
+      warnings_.push_back("more than " + std::to_string(options_.max_block_changes) +
+                          " block changes: the arena stops changing from here on");
+    }
+    if (began(&Dropped::marks)) {
+      warnings_.emplace_back("more than 4096 marks in one tick: the rest of them are left out");
+    }
+    if (began(&Dropped::sections)) {
+      warnings_.emplace_back("more than 65536 sections of ground: the rest are left out");
+    }
+    if (began(&Dropped::ending)) {
+      warnings_.push_back("the recording reached its limit of " +
+                          std::to_string(options_.max_duration.count()) + " seconds or " +
+                          std::to_string(options_.max_bytes >> 20) +
+                          " MiB and stopped; what came before is kept");
+    }
+    warned_ = dropped;
+  }
+
+  RecorderOptions options_;
+  std::optional<Take> take_;
+  Result<Replay> outcome_ = cancelled();
+  Dropped warned_;
+  std::vector<std::string> warnings_;
+};
+
+Recorder::Recorder(Feed& feed, Anchor anchor, RecorderOptions options)
+    : state_{std::make_shared<State>(*feed.state_, anchor, std::move(options))} {
+  feed.state_->readers.emplace_back(state_);
+}
+
+Result<> Recorder::follow(ActorId actor) {
+  return State::with_take(state_, [&](Take& take) { return take.follow(actor); });
+}
+
+Result<> Recorder::watch(double radius) {
+  return State::with_take(state_, [&](Take& take) { return take.watch(radius); });
+}
+
+Result<> Recorder::block(BlockPos at, std::string_view became, std::string_view was) {
+  return State::with_take(state_, [&](Take& take) { return take.block(at, became, was); });
+}
+
+Result<> Recorder::explosion(Vec3 at, double power, std::span<const BlockChange> changes) {
+  Result<> result = mark({.kind = marks::explosion, .place = at, .numbers = {power}});
+  for (const BlockChange& change : changes) {
+    result = result.and_then([&] { return block(change.at, change.became, change.was); });
+  }
+  return result;
+}
+
+Result<> Recorder::reset() {
+  return State::with_take(state_, [](Take& take) {
+    take.reset();
+    return Result<>{};
+  });
+}
+
+Result<> Recorder::mark(Mark mark) {
+  return State::with_take(state_, [&](Take& take) { return take.mark(std::move(mark)); });
+}
+
+Result<> Recorder::mark_at(std::string kind, Vec3 place, std::string text) {
+  return mark({.kind = std::move(kind), .place = place, .text = std::move(text)});
+}
+
+Result<> Recorder::cut_to(Anchor anchor) {
+  return State::with_take(state_, [&](Take& take) { return take.cut_to(anchor); });
+}
+
+bool Recorder::recording() const {
+  return state_ && state_->recording();
+}
+
+Result<Replay> Recorder::stop() {
+  const std::shared_ptr<State> state = state_;  // A warning may destroy this recorder.
+  return state ? state->stop() : State::cancelled();
+}
+
+void Recorder::cancel() {
+  if (state_) {
+    state_->cancel();
+  }
+}
+
+}  // namespace afterimage

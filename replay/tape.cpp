@@ -1,0 +1,181 @@
+#include "tape.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "limits.hpp"
+
+namespace afterimage {
+namespace {
+
+/// What a file spends around each segment, actor or scene, at the most.
+constexpr std::size_t overhead = 96;
+
+class MemoryArchive final : public Archive {
+ public:
+  MemoryArchive(std::vector<Bytes> segments, const Arena& arena)
+      : segments_{std::move(segments)}, changes_{arena.log()}, sections_{arena.sections()} {}
+
+  Result<Bytes> segment(std::size_t index) const override { return segments_[index]; }
+  Result<std::vector<LoggedChange>> block_changes() const override { return changes_; }
+  Result<SectionPtr> section(std::size_t index) const override { return sections_[index]; }
+
+ private:
+  std::vector<Bytes> segments_;
+  std::vector<LoggedChange> changes_;
+  std::vector<SectionPtr> sections_;
+};
+
+std::size_t size_of(const Actor& actor) {
+  return overhead + actor.kind.size() + actor.name.size() + actor.skin.size() +
+         actor.skin_signature.size() + actor.item.size() + actor.block.size();
+}
+
+}  // namespace
+
+Tape::Tape(const RecorderOptions& options, int tick_rate, BlockPos anchor, World world)
+    : contents_{.header = options.header, .tick_rate = tick_rate},
+      player_look_steps_{options.player_look_steps},
+      other_look_steps_{options.other_look_steps},
+      max_bytes_{options.max_bytes},
+      arena_{names_, contents_.dropped, options.max_block_changes} {
+  cut(anchor, std::move(world));
+}
+
+void Tape::cut(BlockPos anchor, World world) {
+  next_scene_ = Scene{.anchor = anchor, .world = std::move(world)};
+  arena_.clear_scene();
+}
+
+ActorIndex Tape::cast(const Actor& actor) {
+  const auto next = static_cast<ActorIndex>(contents_.actors.size());
+  const auto [entry, is_new] = indices_.try_emplace(actor.uuid, next);
+  if (is_new) {
+    contents_.actors.push_back(actor);
+    table_bytes_ += size_of(actor);
+  } else if (Actor& known = contents_.actors[static_cast<std::size_t>(entry->second)];
+             known != actor) {
+    table_bytes_ += size_of(actor) - size_of(known);
+    known = actor;
+  }
+  return entry->second;
+}
+
+void Tape::place(ActorIndex actor, const Sample& sample) {
+  const bool is_player = contents_.actors[static_cast<std::size_t>(actor)].is_player();
+  const int look_steps = is_player ? player_look_steps_ : other_look_steps_;
+  moment_.bodies[actor] = {to_frame(sample, anchor_, look_steps), look_steps};
+}
+
+void Tape::set(std::optional<ActorIndex> owner, std::string_view track,
+               const Value<ActorIndex>& value) {
+  const TrackKey key{owner, names_.id_of(track)};
+  const StoredValue stored = std::visit(
+      [this]<class Held>(Held held) -> StoredValue {
+        if constexpr (std::same_as<Held, std::string_view>) {
+          return names_.id_of(held);
+        } else {
+          return held;
+        }
+      },
+      value);
+
+  const bool changed = stored == StoredValue{}
+                           ? moment_.tracks.erase(key) > 0
+                           : std::exchange(moment_.tracks[key], stored) != stored;
+  if (changed) {
+    moment_.changed_tracks.push_back(key);
+  }
+}
+
+void Tape::clear_tracks(std::optional<ActorIndex> owner) {
+  auto track = moment_.tracks.lower_bound({owner, NameId{}});
+  while (track != moment_.tracks.end() && track->first.owner == owner) {
+    moment_.changed_tracks.push_back(track->first);
+    track = moment_.tracks.erase(track);
+  }
+}
+
+void Tape::mark(BasicMark<ActorIndex> mark) {
+  if (moment_.marks.size() == max_marks_a_tick) {
+    ++contents_.dropped.marks;
+    return;
+  }
+  if (mark.place) {
+    mark.place = to_point(to_millimetres(*mark.place, anchor_), {});
+  }
+  ++contents_.mark_counts[mark.kind];
+  moment_.marks.push_back({std::move(mark)});
+}
+
+void Tape::open_tick(Tick tick) {
+  while (!contents_.scenes.empty() && contents_.scenes.back().last + 1 < tick) {
+    write(contents_.scenes.back().last + 1);
+  }
+  if (next_scene_) {
+    seal();
+    moment_.bodies.clear();
+    anchor_ = next_scene_->anchor;
+    next_scene_->first = tick;
+    table_bytes_ += overhead + next_scene_->world.name.size() + next_scene_->world.dimension.size();
+    contents_.scenes.push_back(*std::exchange(next_scene_, std::nullopt));
+  }
+  contents_.scenes.back().last = tick;
+}
+
+void Tape::close_tick() {
+  Scene& scene = contents_.scenes.back();
+  arena_.close_tick(scene.last, scene);
+
+  std::vector<TrackKey>& changed = moment_.changed_tracks;
+  std::ranges::sort(changed);
+  changed.erase(std::ranges::unique(changed).begin(), changed.end());
+  write(scene.last);
+  changed.clear();
+  moment_.marks.clear();
+}
+
+void Tape::write(Tick tick) {
+  contents_.scenes.back().last = tick;
+  draft_.add(tick, moment_);
+  if (draft_.full()) {
+    seal();
+  }
+}
+
+void Tape::seal() {
+  if (!draft_.empty()) {
+    const Segment segment = draft_.take();
+    contents_.segments.push_back(segment.range);
+    segments_.push_back(encode(segment, names_));
+    segment_bytes_ += overhead + segments_.back().size();
+  }
+}
+
+std::optional<TickRange> Tape::range() const {
+  if (contents_.scenes.empty()) {
+    return std::nullopt;
+  }
+  const Tick first = contents_.scenes.front().first;
+  return TickRange{first, contents_.scenes.back().last - first + 1};
+}
+
+bool Tape::full() const {
+  const std::size_t tables =
+      table_bytes_ + names_.bytes() + 8 * names_.all().size() + 32 * arena_.ground_count();
+  const std::size_t bytes = tables + segment_bytes_ + draft_.most_bytes() + arena_.most_bytes();
+  return tables >= max_table_size / 2 || bytes >= max_bytes_ - max_bytes_ / 8;
+}
+
+Replay Tape::finish() && {
+  seal();
+  for (Scene& scene : contents_.scenes) {
+    std::ranges::sort(scene.ground, {}, &Scene::Ground::at);
+  }
+  contents_.names.assign(names_.all().begin(), names_.all().end());
+  contents_.section_count = arena_.sections().size();
+  auto archive = std::make_unique<MemoryArchive>(std::move(segments_), arena_);
+  return Replay{std::make_shared<const Reel>(std::move(contents_), std::move(archive))};
+}
+
+}  // namespace afterimage
