@@ -7,7 +7,7 @@
 
 #include "bytes.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 namespace {
 
 Error open_error(int code) {
@@ -84,4 +84,4 @@ Result<std::string> Archive::text(const char* name, std::size_t most) const {
   return fail(Errc::limit, fmt::format("{} is longer than {} bytes", name, most));
 }
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -12,7 +12,7 @@
 struct zip;
 struct zip_file;
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 /// One file of a ZIP, inflated as it is read. Its archive must outlive it.
 class ArchiveEntry {
@@ -55,4 +55,4 @@ class Archive {
   std::unique_ptr<zip, Close> zip_;
 };
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 void Blows::damage(std::optional<ActorId> victim, std::optional<ActorId> cause,
                    std::string_view type, bool by_hand) {
@@ -52,4 +52,4 @@ void Blows::end_tick(Feed& feed, WorldId world) {
   attacks_.clear();
 }
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -8,7 +8,7 @@
 
 #include <afterimage/feed.hpp>
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 /// The hits and deaths of one tick, in order. A server tells of one hit in several packets, so they
 /// are gathered here and reach the feed as one mark of each kind.
@@ -34,4 +34,4 @@ class Blows {
   std::map<ActorId, std::size_t> attacks_;
 };
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 namespace {
 
 /// Keeps the work for one packet small, whatever it says.
@@ -29,6 +29,15 @@ Sample sample_of(const Body& body) {
   return sample;
 }
 
+/// To the feed, one who is removed and spawned again within a tick has never left.
+void start_afresh(Feed& feed, ActorId id) {
+  for (const std::string_view slot : tracks::equipment) {
+    feed.set(id, slot, {});
+  }
+  feed.set(id, tracks::mount, {});
+  feed.mark({.kind = marks::teleport, .actor = id});
+}
+
 }  // namespace
 
 Body* Bodies::add(Body body, WorldId world) {
@@ -37,9 +46,11 @@ Body* Bodies::add(Body body, WorldId world) {
   if (uuid != Uuid{} && !by_uuid_.try_emplace(uuid, body.entity).second) {
     return nullptr;
   }
-  departed_.erase(uuid);
 
   body.id = feed_->add(body.actor, sample_of(body), world);
+  if (uuid != Uuid{} && departed_.erase(uuid) > 0) {
+    start_afresh(*feed_, body.id);
+  }
   Body& added = bodies_[body.entity];
   added = std::move(body);
   touch(added);
@@ -67,6 +78,7 @@ void Bodies::remove(EntityId entity) {
 void Bodies::clear() {
   for (const auto& [entity, body] : bodies_) {
     feed_->remove(body.id);
+    departed_[body.actor.uuid] = body.id;
   }
   bodies_.clear();
   by_uuid_.clear();
@@ -170,4 +182,4 @@ void Bodies::dismount(Body& rider) {
   feed_->mark({.kind = marks::dismount, .actor = rider.id});
 }
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -14,7 +14,7 @@
 
 #include "minecraft/entities.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 /// The number that a server gives an entity.
 using EntityId = std::int32_t;
@@ -90,4 +90,4 @@ class Bodies {
   std::vector<EntityId> changed_;
 };
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

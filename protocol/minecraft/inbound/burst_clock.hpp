@@ -5,7 +5,7 @@
 
 #include <afterimage/model.hpp>
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 /// Tells a packet's tick from the time that it came.
 ///
@@ -34,4 +34,4 @@ class BurstClock {
   std::chrono::milliseconds opened_{0};  // When this tick's first packet came.
 };
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

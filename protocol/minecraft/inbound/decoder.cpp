@@ -9,6 +9,7 @@
 namespace afterimage::minecraft {
 namespace {
 
+using namespace inbound;
 using clientbound::Configuration;
 using clientbound::Login;
 using clientbound::Play;

@@ -2,14 +2,14 @@
 
 #include <string>
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
-void Ground::reset(WorldId world, Height height) {
+void Ground::reset(WorldId world, Heights heights) {
   while (!chunks_.empty()) {
     unload(*chunks_.begin());
   }
   world_ = world;
-  height_ = height;
+  heights_ = heights;
 }
 
 bool Ground::load(ChunkPos at, std::span<const SectionPtr> sections) {
@@ -17,7 +17,7 @@ bool Ground::load(ChunkPos at, std::span<const SectionPtr> sections) {
     return false;
   }
   chunks_.insert(at);
-  for (std::int64_t y = height_.lowest; const SectionPtr& section : sections) {
+  for (std::int64_t y = heights_.min_section(); const SectionPtr& section : sections) {
     feed_->load({at.x, y++, at.z}, section, world_);
   }
   return true;
@@ -27,8 +27,8 @@ void Ground::unload(ChunkPos at) {
   if (chunks_.erase(at) == 0) {
     return;
   }
-  for (std::int64_t i = 0; i < height_.sections; ++i) {
-    feed_->unload({at.x, height_.lowest + i, at.z}, world_);
+  for (std::int64_t i = 0; i < heights_.sections(); ++i) {
+    feed_->unload({at.x, heights_.min_section() + i, at.z}, world_);
   }
 }
 
@@ -40,4 +40,4 @@ void Ground::change(BlockPos at, std::string_view became) {
   }
 }
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -9,9 +9,9 @@
 
 #include <afterimage/feed.hpp>
 
-#include "minecraft/inbound/registries.hpp"
+#include "minecraft/dimension.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 struct ChunkPos {
   std::int64_t x = 0;
@@ -29,7 +29,7 @@ class Ground {
   explicit Ground(Feed& feed) : feed_{&feed} {}
 
   /// Unloads every chunk. Those that follow are of this world.
-  void reset(WorldId world, Height height);
+  void reset(WorldId world, Heights heights);
 
   /// `sections` go from the bottom up. False if there is no room.
   bool load(ChunkPos at, std::span<const SectionPtr> sections);
@@ -37,14 +37,14 @@ class Ground {
   /// As in the client, this does nothing where no chunk is loaded.
   void change(BlockPos at, std::string_view became);
 
-  Height height() const { return height_; }
+  Heights heights() const { return heights_; }
   bool empty() const { return chunks_.empty(); }
 
  private:
   Feed* feed_;
   WorldId world_{};
-  Height height_;
+  Heights heights_;
   std::set<ChunkPos> chunks_;
 };
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

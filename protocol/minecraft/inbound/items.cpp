@@ -4,7 +4,7 @@
 
 #include "minecraft/inbound/layout.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 namespace layout {
 namespace {
 
@@ -188,4 +188,4 @@ std::string_view read_item(Packet& in) {
   return name == "minecraft:air" ? std::string_view{} : name;
 }
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -4,7 +4,7 @@
 
 #include "minecraft/inbound/packet.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 /// Reads an item stack and gives the item's name, which is empty for no item. A component that we
 /// do not know hides the rest of the packet, but not the name.
@@ -17,4 +17,4 @@ void inner_item(Packet& in);
 
 }  // namespace layout
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -10,7 +10,7 @@
 #include "minecraft/inbound/packet.hpp"
 #include "minecraft/nbt.hpp"
 
-namespace afterimage::minecraft::layout {
+namespace afterimage::minecraft::inbound::layout {
 
 /// Passes over one field, or faults the packet.
 using Layout = void (*)(Packet&);
@@ -123,4 +123,4 @@ inline constexpr Layout resolvable_profile =
     all<either<all<uuid, string, properties>, partial_profile>, maybe<string>, maybe<string>,
         maybe<string>, maybe<boolean>>;
 
-}  // namespace afterimage::minecraft::layout
+}  // namespace afterimage::minecraft::inbound::layout

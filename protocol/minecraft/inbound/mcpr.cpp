@@ -18,6 +18,7 @@
 namespace afterimage::minecraft {
 namespace {
 
+using namespace inbound;
 using std::chrono::milliseconds;
 
 /// Plays a capture's packets into a feed, and records it.

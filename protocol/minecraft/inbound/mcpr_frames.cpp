@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <libdeflate.h>
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 namespace {
 
 constexpr std::size_t header_size = 8;
@@ -72,4 +72,4 @@ Result<ByteView> McprFrames::take(std::size_t size) {
   return ByteView{buffer_}.subspan(std::exchange(taken_, taken_ + size), size);
 }
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -11,7 +11,7 @@
 #include "bytes.hpp"
 #include "minecraft/inbound/archive.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 struct McprFrame {
   std::chrono::milliseconds time;
@@ -45,4 +45,4 @@ class McprFrames {
   std::uint32_t crc32_ = 0;
 };
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -10,7 +10,7 @@
 
 #include "minecraft/inbound/packet.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 namespace {
 
 using Json = nlohmann::json;
@@ -53,9 +53,8 @@ std::optional<Integer> up_to(double most, const Json& value) {
 
 /// Cut to the length of a name, between characters.
 std::string name(const Json& value) {
-  return value.is_string()
-             ? fmt::format("{:.{}}", value.get_ref<const std::string&>(), max_name_length)
-             : std::string{};
+  return value.is_string() ? valid_utf8(value.get_ref<const std::string&>(), max_name_length)
+                           : std::string{};
 }
 
 std::optional<McprMarker> marker(const Json& entry) {
@@ -67,7 +66,7 @@ std::optional<McprMarker> marker(const Json& entry) {
   const auto axis = [&](const char* key) { return number(field(field(value, "position"), key)); };
   const Vec3 place{axis("x"), axis("y"), axis("z")};
   return McprMarker{std::chrono::milliseconds{*time}, name(field(value, "name")),
-                    is_in_range(place) ? std::optional{place} : std::nullopt};
+                    in_range(place) ? std::optional{place} : std::nullopt};
 }
 
 }  // namespace
@@ -131,4 +130,4 @@ Result<> check_mcpr_crc32(const Archive& archive, std::uint32_t crc32) {
   return {};
 }
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

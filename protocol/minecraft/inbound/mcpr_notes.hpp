@@ -15,7 +15,7 @@
 #include "minecraft/inbound/archive.hpp"
 #include "minecraft/version.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 struct McprMetadata {
   const Version* version = nullptr;  ///< Never null once read.
@@ -37,4 +37,4 @@ Result<std::vector<McprMarker>> read_mcpr_markers(const Archive& archive);
 /// Fails if the capture states a checksum for its packets, and this is not it.
 Result<> check_mcpr_crc32(const Archive& archive, std::uint32_t crc32);
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -7,7 +7,7 @@
 #include "minecraft/inbound/particles.hpp"
 #include "minecraft/text.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 namespace {
 
 layout::Layout layout_of(Serializer serializer) {
@@ -105,7 +105,7 @@ void read_entry(Packet& in, const EntityKind& kind, std::uint8_t index, Metadata
   } else if (type == Serializer::float32 && key == "health") {
     metadata.health = in.real();
   } else if (type == Serializer::optional_component && key == "custom_name") {
-    metadata.name = in.boolean() ? plain_text(Nbt::read(in)) : std::string{};
+    metadata.name = in.boolean() ? plain_name(Nbt::read(in)) : std::string{};
   } else if (type == Serializer::boolean && index == kind.baby) {
     metadata.baby = in.boolean();
   } else if (type == Serializer::item_stack && index == kind.item) {
@@ -119,6 +119,10 @@ void read_entry(Packet& in, const EntityKind& kind, std::uint8_t index, Metadata
 
 }  // namespace
 
+std::string plain_name(const Nbt& component) {
+  return valid_utf8(plain_text(component), max_name_length);
+}
+
 Metadata read_metadata(Packet& in, const EntityKind& kind) {
   constexpr std::uint8_t end = 0xFF;
   Metadata metadata;
@@ -128,4 +132,4 @@ Metadata read_metadata(Packet& in, const EntityKind& kind) {
   return metadata;
 }
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

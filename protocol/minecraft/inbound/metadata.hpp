@@ -9,8 +9,9 @@
 
 #include "minecraft/entities.hpp"
 #include "minecraft/inbound/packet.hpp"
+#include "minecraft/nbt.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 /// The entries of one metadata packet that a recording keeps. What is absent has not changed.
 struct Metadata {
@@ -25,7 +26,10 @@ struct Metadata {
   std::optional<std::string> block;
 };
 
+/// What a text component says, cut to the length of a name.
+std::string plain_name(const Nbt& component);
+
 /// Reads the entries of an entity of this kind, up to their end or a fault.
 Metadata read_metadata(Packet& in, const EntityKind& kind);
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -4,25 +4,23 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <afterimage/model.hpp>
 
+#include "limits.hpp"
+#include "minecraft/unicode.hpp"
 #include "minecraft/version.hpp"
 #include "minecraft/wire.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
-/// The longest name of a world, a sound or a registry's entry that we keep.
+/// The longest name that we keep, in UTF-16 units.
 inline constexpr std::size_t max_name_length = 256;
-
-/// Whether a feed takes this point. One that is not a number is in no range.
-inline bool is_in_range(Vec3 at) {
-  const auto near = [](double value) { return std::abs(value) <= max_coordinate; };
-  return near(at.x) && near(at.y) && near(at.z);
-}
+static_assert(3 * max_name_length <= max_name_size);
 
 /// A clientbound packet that is being read, and the version that it is in. A value that makes no
 /// sense is a fault like any other.
@@ -33,6 +31,9 @@ class Packet : public PacketReader {
   const Version& version() const { return *version_; }
   bool since(std::int32_t protocol) const { return version_->protocol() >= protocol; }
 
+  /// A string that is to be kept, as valid UTF-8.
+  std::string text(std::size_t most = max_name_length) { return valid_utf8(string(most)); }
+
   /// A float that must be finite.
   float real() {
     const auto value = fixed<float>();
@@ -42,7 +43,7 @@ class Packet : public PacketReader {
   /// Three doubles that must be within `max_coordinate`.
   Vec3 point() {
     const Vec3 at = vec3();
-    return require(is_in_range(at)) ? at : Vec3{};
+    return require(in_range(at)) ? at : Vec3{};
   }
 
   /// The result of looking up an id, which must have been found.
@@ -96,4 +97,4 @@ class Packet : public PacketReader {
   bool rest_hidden_ = false;
 };
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

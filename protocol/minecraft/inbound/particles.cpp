@@ -6,7 +6,7 @@
 #include "minecraft/inbound/items.hpp"
 #include "minecraft/inbound/layout.hpp"
 
-namespace afterimage::minecraft::layout {
+namespace afterimage::minecraft::inbound::layout {
 
 void particle(Packet& in) {
   static constexpr Layout colour = changed<768, all<f32, f32, f32>, i32>;
@@ -37,4 +37,4 @@ void particle(Packet& in) {
   }
 }
 
-}  // namespace afterimage::minecraft::layout
+}  // namespace afterimage::minecraft::inbound::layout

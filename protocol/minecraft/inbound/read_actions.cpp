@@ -6,7 +6,7 @@
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/readers.hpp"
 
-namespace afterimage::minecraft::readers {
+namespace afterimage::minecraft::inbound::readers {
 namespace {
 
 enum class Animation : std::uint8_t { swing = 0, swing_off_hand = 3, critical_hit = 4 };
@@ -117,4 +117,4 @@ void block_break_animation(Packet& in, View& view) {
   }
 }
 
-}  // namespace afterimage::minecraft::readers
+}  // namespace afterimage::minecraft::inbound::readers

@@ -8,7 +8,7 @@
 #include "minecraft/inbound/particles.hpp"
 #include "minecraft/inbound/readers.hpp"
 
-namespace afterimage::minecraft::readers {
+namespace afterimage::minecraft::inbound::readers {
 namespace {
 
 /// Plugins play these two for menus and notices, which were meant for one player alone.
@@ -19,13 +19,13 @@ constexpr std::int32_t block_broken_event = 2001;
 /// As many as fit in a frame.
 constexpr std::size_t max_blocks_reached = 700'000;
 
-std::string_view read_sound_name(Packet& in) {
+std::string read_sound_name(Packet& in) {
   const std::int32_t id = in.varint();
   if (id > 0) {
-    return in.known(in.version().sounds().name(id - 1));
+    return std::string{in.known(in.version().sounds().name(id - 1))};
   }
   in.require(id == 0);
-  const std::string_view name = in.string(max_name_length);
+  std::string name = in.text();
   layout::maybe<layout::f32>(in);  // How far it carries.
   return name;
 }
@@ -33,7 +33,7 @@ std::string_view read_sound_name(Packet& in) {
 /// `read_source` gives the mark its place or its actor. A sound from nowhere is not heard.
 template <class ReadSource>
 void read_sound(Packet& in, const View& view, ReadSource read_source) {
-  Mark mark{.kind = marks::sound, .text = std::string{read_sound_name(in)}};
+  Mark mark{.kind = marks::sound, .text = read_sound_name(in)};
   const std::size_t category = in.at_most(ui_category);
   read_source(mark);
   mark.numbers = {in.real(), in.real(), static_cast<double>(category)};
@@ -118,4 +118,4 @@ void world_event(Packet& in, View& view) {
   }
 }
 
-}  // namespace afterimage::minecraft::readers
+}  // namespace afterimage::minecraft::inbound::readers

@@ -9,7 +9,7 @@
 #include "minecraft/inbound/metadata.hpp"
 #include "minecraft/inbound/readers.hpp"
 
-namespace afterimage::minecraft::readers {
+namespace afterimage::minecraft::inbound::readers {
 namespace {
 
 /// One zero byte for no motion. Otherwise six bytes, and a VarInt if its scale did not fit.
@@ -195,4 +195,4 @@ void set_passengers(Packet& in, View& view) {
   }
 }
 
-}  // namespace afterimage::minecraft::readers
+}  // namespace afterimage::minecraft::inbound::readers

@@ -7,13 +7,13 @@
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/readers.hpp"
 
-namespace afterimage::minecraft::readers {
+namespace afterimage::minecraft::inbound::readers {
 namespace {
 
 /// As in the client, bytes after the last section are no fault: vanilla 1.21.5 pads them.
 std::vector<SectionPtr> read_sections(Packet& in, View& view) {
   Packet data{in.version(), in.sized()};
-  std::vector<SectionPtr> sections(static_cast<std::size_t>(view.ground.height().sections));
+  std::vector<SectionPtr> sections(static_cast<std::size_t>(view.ground.heights().sections()));
   std::ranges::generate(sections, [&] { return view.sections.read(data); });
   in.require(data.ok() && !sections.empty());
   return sections;
@@ -35,7 +35,7 @@ void map_chunk(Packet& in, View& view) {
   static constexpr Layout light = all<mask, mask, mask, mask, list<string>, list<string>>;
 
   const ChunkPos at{in.fixed<std::int32_t>(), in.fixed<std::int32_t>()};
-  in.require(is_in_range(SectionPos{at.x, 0, at.z}.block().corner()));
+  in.require(in_range(SectionPos{at.x, 0, at.z}));
   heightmaps(in);
   const auto sections = read_sections(in, view);
   all<block_entities, light>(in);
@@ -76,4 +76,4 @@ void multi_block_change(Packet& in, View& view) {
   }
 }
 
-}  // namespace afterimage::minecraft::readers
+}  // namespace afterimage::minecraft::inbound::readers

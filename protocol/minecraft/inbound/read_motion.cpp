@@ -7,7 +7,7 @@
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/readers.hpp"
 
-namespace afterimage::minecraft::readers {
+namespace afterimage::minecraft::inbound::readers {
 namespace {
 
 struct Look {
@@ -187,11 +187,11 @@ void position(Packet& in, View& view) {
     in.varint();
   }
   const Vec3 at = placement.position_from(view.self_position);
-  in.require(is_in_range(at));
+  in.require(in_range(at));
   if (in.done()) {
     view.self_position = at;
     view.arrive(at);
   }
 }
 
-}  // namespace afterimage::minecraft::readers
+}  // namespace afterimage::minecraft::inbound::readers

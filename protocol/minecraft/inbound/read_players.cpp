@@ -9,10 +9,10 @@
 #include <fmt/format.h>
 
 #include "minecraft/inbound/layout.hpp"
+#include "minecraft/inbound/metadata.hpp"
 #include "minecraft/inbound/readers.hpp"
-#include "minecraft/text.hpp"
 
-namespace afterimage::minecraft::readers {
+namespace afterimage::minecraft::inbound::readers {
 namespace {
 
 constexpr std::size_t max_players = 16'384;
@@ -29,12 +29,12 @@ struct Listing {
 };
 
 Profile read_profile(Packet& in) {
-  Profile profile{.name = std::string{in.string(16)}};
+  Profile profile{.name = in.text(16)};
   in.each([&] {
     const std::string_view name = in.string();
     const std::string_view value = in.string();
     const std::string_view signature = in.boolean() ? in.string(1024) : std::string_view{};
-    if (name == "textures") {
+    if (name == "textures" && value.size() <= max_skin_size) {
       profile.skin = value;
       profile.skin_signature = signature;
     }
@@ -149,7 +149,7 @@ void player_chat(Packet& in, View& view) {
   since<770, varint>(in);
   const Uuid sender = in.uuid();
   all<varint, maybe<signature>>(in);
-  const std::string_view message = in.string(256);
+  const std::string message = in.text(256);
   // Time, salt, the messages seen before it, a restyled copy, and what a filter hid.
   all<i64, i64, list<holder<signature>>, maybe<nbt>, one_of<nothing, nothing, list<i64>>>(in);
   const std::string_view type = read_chat_type(in, view.registries);
@@ -160,14 +160,14 @@ void player_chat(Packet& in, View& view) {
   }
 
   if (const Body* body = view.bodies.find(sender)) {
-    view.mark({.kind = marks::chat, .actor = body->id, .text = std::string{message}});
+    view.mark({.kind = marks::chat, .actor = body->id, .text = message});
     return;
   }
   // One who is out of sight is no actor, so the text has to say who spoke.
   const auto listed = view.players.find(sender);
   const std::string name =
-      listed != view.players.end() ? listed->second.name : plain_text(sender_name);
-  view.mark({.kind = marks::chat, .text = fmt::format("<{:.64}> {}", name, message)});
+      listed != view.players.end() ? listed->second.name : plain_name(sender_name);
+  view.mark({.kind = marks::chat, .text = fmt::format("<{}> {}", name, message)});
 }
 
-}  // namespace afterimage::minecraft::readers
+}  // namespace afterimage::minecraft::inbound::readers

@@ -5,23 +5,23 @@
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/readers.hpp"
 
-namespace afterimage::minecraft::readers {
+namespace afterimage::minecraft::inbound::readers {
 namespace {
 
 struct Destination {
   World world;
-  Height height;
+  Heights heights;
 };
 
 Destination read_destination(Packet& in, const Registries& registries) {
   using namespace layout;
   const std::int32_t type_id = in.varint();
-  const std::string_view name = in.string(max_name_length);
+  const std::string name = in.text();
   // The seed, two game modes, debug, flat, the last death, the portal cooldown and the sea level.
   all<i64, bytes<2>, boolean, boolean, maybe<global_position>, varint, since<768, varint>>(in);
 
   const RegistryEntry type = in.known(registries.dimension_type(type_id, name));
-  return {{std::string{name}, type.name}, type.height};
+  return {{name, type.name}, type.heights};
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ void login(Packet& in, View& view) {
   if (in.done()) {
     view.self = self;
     view.self_position = {};
-    view.enter_world(destination.world, destination.height);
+    view.enter_world(destination.world, destination.heights);
   }
 }
 
@@ -74,8 +74,8 @@ void respawn(Packet& in, View& view) {
   const Destination destination = read_destination(in, view.registries);
   in.skip(1);  // What the player keeps.
   if (in.done() && destination.world.name != view.world_name) {
-    view.enter_world(destination.world, destination.height);
+    view.enter_world(destination.world, destination.heights);
   }
 }
 
-}  // namespace afterimage::minecraft::readers
+}  // namespace afterimage::minecraft::inbound::readers

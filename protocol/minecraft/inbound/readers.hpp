@@ -6,7 +6,7 @@
 #include "minecraft/inbound/packet.hpp"
 #include "minecraft/inbound/view.hpp"
 
-namespace afterimage::minecraft::readers {
+namespace afterimage::minecraft::inbound::readers {
 
 /// The place of a mark that is about a block.
 constexpr Vec3 centre_of(BlockPos block) {
@@ -65,4 +65,4 @@ void unload_chunk(Packet& in, View& view);
 void block_change(Packet& in, View& view);
 void multi_block_change(Packet& in, View& view);
 
-}  // namespace afterimage::minecraft::readers
+}  // namespace afterimage::minecraft::inbound::readers

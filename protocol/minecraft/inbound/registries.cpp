@@ -7,14 +7,14 @@
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/nbt.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 namespace {
 
 constexpr std::size_t max_entries = 4096;
 
-Height vanilla_height(std::string_view dimension_type) {
-  const std::string_view name = without_namespace(dimension_type);
-  return name == "the_nether" || name == "the_end" ? Height{0, 16} : Height{-4, 24};
+/// A type that is not vanilla's, and came without its data, is taken to be like the overworld.
+Heights heights_by_name(std::string_view dimension_type) {
+  return vanilla_heights(dimension_type).value_or(*vanilla_heights("overworld"));
 }
 
 /// The game's own rule.
@@ -26,14 +26,14 @@ bool is_possible(std::int64_t min_y, std::int64_t height) {
 
 /// An entry comes without its data when the client has it already, as it has vanilla's.
 RegistryEntry read_entry(Packet& in) {
-  const std::string_view name = in.string(max_name_length);
+  const std::string name = in.text();
   const Nbt data = in.boolean() ? Nbt::read(in) : Nbt{};
   const auto min_y = data["min_y"].integer();
   const auto height = data["height"].integer();
   if (min_y && height && in.require(is_possible(*min_y, *height))) {
-    return {std::string{name}, {*min_y / 16, *height / 16}};
+    return {name, {static_cast<std::int32_t>(*min_y), static_cast<std::int32_t>(*height)}};
   }
-  return {std::string{name}, vanilla_height(name)};
+  return {name, heights_by_name(name)};
 }
 
 }  // namespace
@@ -61,7 +61,7 @@ void Registries::finish() {
 std::optional<RegistryEntry> Registries::dimension_type(std::int32_t id,
                                                         std::string_view world) const {
   if (dimension_types_.entries.empty()) {
-    return RegistryEntry{std::string{world}, vanilla_height(world)};
+    return RegistryEntry{std::string{world}, heights_by_name(world)};
   }
   const RegistryEntry* entry = dimension_types_.find(id);
   return entry ? std::optional{*entry} : std::nullopt;
@@ -87,4 +87,4 @@ std::string_view Registries::Registry::name(std::int32_t id) const {
   return entry ? entry->name : std::string_view{};
 }
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -6,19 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "minecraft/dimension.hpp"
 #include "minecraft/inbound/packet.hpp"
 
-namespace afterimage::minecraft {
-
-/// Which sections the chunks of a dimension have.
-struct Height {
-  std::int64_t lowest = 0;
-  std::int64_t sections = 0;
-};
+namespace afterimage::minecraft::inbound {
 
 struct RegistryEntry {
   std::string name;
-  Height height;  ///< Of a dimension type.
+  Heights heights;  ///< Of a dimension type.
 };
 
 /// The registries that a server numbers for itself, and that we need.
@@ -51,4 +46,4 @@ class Registries {
   Registry chat_types_;
 };
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

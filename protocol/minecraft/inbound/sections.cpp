@@ -8,7 +8,7 @@
 
 #include "minecraft/inbound/layout.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 namespace {
 
 using Cells = std::array<std::uint16_t, Section::volume>;
@@ -119,4 +119,4 @@ SectionPtr SectionReader::filled_with(const std::string& block) {
   return section;
 }
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -7,7 +7,7 @@
 
 #include "minecraft/inbound/packet.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 /// Reads the sections of chunks. Most of a world is all air or all stone, so sections of one block
 /// are made once and shared.
@@ -23,4 +23,4 @@ class SectionReader {
   std::map<std::string, SectionPtr> uniform_;
 };
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

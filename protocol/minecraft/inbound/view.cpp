@@ -1,6 +1,6 @@
 #include "minecraft/inbound/view.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 void View::dress(Body& body) const {
   const auto listed = players.find(body.actor.uuid);
@@ -43,11 +43,11 @@ void View::leave_world() {
   arrival.reset();
 }
 
-void View::enter_world(const World& next, Height height) {
+void View::enter_world(const World& next, Heights heights) {
   leave_world();
   world_name = next.name;
   world = feed.add_world(next);
-  ground.reset(world, height);
+  ground.reset(world, heights);
   ++visit;
 }
 
@@ -68,4 +68,4 @@ void View::end_tick() {
   bodies.end_tick();
 }
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound

@@ -15,7 +15,7 @@
 #include "minecraft/inbound/registries.hpp"
 #include "minecraft/inbound/sections.hpp"
 
-namespace afterimage::minecraft {
+namespace afterimage::minecraft::inbound {
 
 enum class Phase : std::uint8_t { login, configuration, play };
 
@@ -43,7 +43,7 @@ struct View {
 
   /// Drops every entity and chunk, as a client does between worlds.
   void leave_world();
-  void enter_world(const World& next, Height height);
+  void enter_world(const World& next, Heights heights);
   /// Notes where the player arrived in this world, unless that is known.
   void arrive(Vec3 at);
 
@@ -71,4 +71,4 @@ struct View {
   Blows blows;
 };
 
-}  // namespace afterimage::minecraft
+}  // namespace afterimage::minecraft::inbound
