@@ -1,0 +1,10 @@
+afterimage_tests(inbound
+  SOURCES
+    connection.cpp
+    decoder_test.cpp
+    entities_test.cpp
+    events_test.cpp
+    ground_test.cpp
+    mcpr_test.cpp
+    packets.cpp
+  LINK afterimage::protocol_internal PkgConfig::deflate PkgConfig::zip)
