@@ -9,7 +9,9 @@ include(cmake/rooms.cmake)
 include(cmake/dependencies.cmake)
 
 add_subdirectory(replay)
+add_subdirectory(storage)
 add_subdirectory(protocol)
+add_subdirectory(server)
 
 if(AFTERIMAGE_TESTS)
   enable_testing()

@@ -7,6 +7,7 @@ afterimage_room(replay
   feed.cpp
   feed_state.cpp
   frame.cpp
+  labels.cpp
   limits.cpp
   model.cpp
   picture.cpp

@@ -11,7 +11,7 @@
 #include <afterimage/section.hpp>
 
 #include "block_log.hpp"
-#include "names.hpp"
+#include "name_table.hpp"
 
 namespace afterimage {
 
@@ -20,7 +20,7 @@ namespace afterimage {
 class Arena {
  public:
   /// `names` and `dropped` must outlive it.
-  Arena(Names& names, Dropped& dropped, std::size_t max_changes)
+  Arena(NameTable& names, Dropped& dropped, std::size_t max_changes)
       : names_{&names}, dropped_{&dropped}, max_changes_{max_changes} {}
 
   /// Forgets the scene's places and ground, and the changes that no tick has taken.
@@ -65,7 +65,7 @@ class Arena {
   SectionPtr with_places(SectionPos at, const SectionPtr& section, NameId Place::* when) const;
   std::uint32_t index_of(const SectionPtr& section);
 
-  Names* names_;
+  NameTable* names_;
   Dropped* dropped_;
   std::size_t max_changes_;
 

@@ -11,7 +11,7 @@
 #include <afterimage/result.hpp>
 
 #include "bytes.hpp"
-#include "names.hpp"
+#include "name_table.hpp"
 
 namespace afterimage {
 

@@ -178,7 +178,7 @@ void Feed::mark(Mark mark, WorldId world) {
 
 void Feed::block(BlockPos at, std::string_view became, std::string_view was, WorldId world) {
   if (allow(*state_, world) && allow(*state_, check_block(at, became, was))) {
-    Names& names = state_->block_names;
+    NameTable& names = state_->block_names;
     state_->blocks.push_back({world, at, names.keep(became), names.keep(was)});
     state_->land(world).terrain.set(at, state_->blocks.back().became);
   }

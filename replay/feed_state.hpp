@@ -15,7 +15,7 @@
 #include <afterimage/result.hpp>
 
 #include "hashing.hpp"
-#include "names.hpp"
+#include "name_table.hpp"
 #include "terrain.hpp"
 
 namespace afterimage {
@@ -131,7 +131,7 @@ struct FeedState {
   std::unordered_map<Uuid, std::uint32_t, Hash> slots;
   std::vector<std::uint32_t> free_slots;
   std::uint32_t generations = 0;
-  Names block_names;
+  NameTable block_names;
 };
 
 }  // namespace afterimage

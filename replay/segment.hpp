@@ -15,7 +15,7 @@
 
 #include "bytes.hpp"
 #include "frame.hpp"
-#include "names.hpp"
+#include "name_table.hpp"
 
 namespace afterimage {
 
@@ -82,7 +82,7 @@ struct Segment {
 };
 
 /// The kinds of marks are added to `names`.
-Bytes encode(const Segment& segment, Names& names);
+Bytes encode(const Segment& segment, NameTable& names);
 
 /// `bytes` may be anything. Ids are checked against the recording's tables.
 Result<Segment> decode_segment(ByteView bytes, TickRange range, std::span<const std::string> names,

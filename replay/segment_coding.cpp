@@ -55,7 +55,7 @@ void write_track(ByteWriter& out, const TrackChange& change, Tick first) {
       change.value);
 }
 
-void write_mark(SegmentWriter& out, const RecordedMark& mark, Names& names) {
+void write_mark(SegmentWriter& out, const RecordedMark& mark, NameTable& names) {
   out[Column::marks].varint(static_cast<std::uint64_t>(names.id_of(mark.kind)));
   write_actor(out[Column::marks], mark.actor);
   write_actor(out[Column::marks], mark.target);
@@ -185,7 +185,7 @@ class SegmentDecoder {
 
 }  // namespace
 
-Bytes encode(const Segment& segment, Names& names) {
+Bytes encode(const Segment& segment, NameTable& names) {
   SegmentWriter out;
   const Tick first = segment.range.first;
 

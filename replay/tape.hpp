@@ -12,7 +12,7 @@
 #include "arena.hpp"
 #include "draft.hpp"
 #include "hashing.hpp"
-#include "names.hpp"
+#include "name_table.hpp"
 #include "reel.hpp"
 
 namespace afterimage {
@@ -63,7 +63,7 @@ class Tape {
   int other_look_steps_;
   std::size_t max_bytes_;
 
-  Names names_;
+  NameTable names_;
   Arena arena_;
   std::unordered_map<Uuid, ActorIndex, Hash> indices_;
   std::optional<Scene> next_scene_;

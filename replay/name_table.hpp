@@ -12,12 +12,12 @@ namespace afterimage {
 enum class NameId : std::uint32_t {};
 
 /// Gives each distinct string a number, counting from zero. Its views last as long as it does.
-class Names {
+class NameTable {
  public:
-  Names() = default;
-  Names(Names&&) = default;
-  Names& operator=(Names&&) = default;
-  ~Names() = default;
+  NameTable() = default;
+  NameTable(NameTable&&) = default;
+  NameTable& operator=(NameTable&&) = default;
+  ~NameTable() = default;
 
   NameId id_of(std::string_view name) {
     if (const auto known = ids_.find(name); known != ids_.end()) {

@@ -1,0 +1,14 @@
+afterimage_room(server
+  cli/console.cpp
+  cli/info.cpp
+  cli/transfer.cpp
+  wording.cpp)
+target_link_libraries(afterimage_server
+  PUBLIC afterimage::protocol_internal afterimage::storage_internal spdlog::spdlog
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads)
+
+add_executable(afterimage cli/main.cpp)
+afterimage_strict(afterimage)
+target_link_libraries(afterimage PRIVATE afterimage::server_internal CLI11::CLI11)
+set_target_properties(afterimage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(afterimage PRIVATE AFTERIMAGE_VERSION="${PROJECT_VERSION}")

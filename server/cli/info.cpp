@@ -1,0 +1,156 @@
+#include <chrono>
+#include <map>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "container.hpp"
+#include "wording.hpp"
+
+namespace afterimage::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string iso_time(UtcTime time) {
+  using namespace std::chrono;
+  const auto day = floor<days>(
+      std::clamp<UtcTime>(time, sys_days{year{0} / 1 / 1}, sys_days{year{9999} / 1 / 1}));
+  const year_month_day date{day};
+  const hh_mm_ss clock{time.time_since_epoch() % days{1} + (time < UtcTime{} ? days{1} : days{0})};
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int{date.year()},
+                     unsigned{date.month()}, unsigned{date.day()}, clock.hours().count() % 24,
+                     clock.minutes().count(), clock.seconds().count());
+}
+
+Json to_json(const Container& file) {
+  const Replay& replay = file.replay;
+  const Header& header = replay.header();
+  const Dropped& dropped = replay.dropped();
+
+  Json actors = Json::array();
+  for (const Actor& actor : replay.actors()) {
+    actors.push_back(
+        {{"name", actor.name}, {"kind", actor.kind}, {"uuid", actor.uuid.to_string()}});
+  }
+  Json scenes = Json::array();
+  for (const Scene& scene : replay.scenes()) {
+    scenes.push_back({{"first_tick", scene.first.count},
+                      {"last_tick", scene.last.count},
+                      {"anchor", {scene.anchor.x, scene.anchor.y, scene.anchor.z}},
+                      {"world", scene.world.name},
+                      {"dimension", scene.world.dimension},
+                      {"sections", scene.ground.size()}});
+  }
+  return {{"format", file_format},
+          {"label", header.label},
+          {"started", header.started ? Json(iso_time(*header.started)) : Json()},
+          {"server", header.server},
+          {"attributes", header.attributes},
+          {"tick_rate", replay.tick_rate()},
+          {"ticks", replay.ticks()},
+          {"actors", actors},
+          {"marks", replay.mark_counts()},
+          {"scenes", scenes},
+          {"dropped",
+           {{"actors", dropped.actors},
+            {"block_changes", dropped.block_changes},
+            {"marks", dropped.marks},
+            {"sections", dropped.sections},
+            {"ending", dropped.ending}}},
+          {"complete", true},  // A file that is not does not open.
+          {"signed", file.is_signed},
+          {"digest", file.digest}};
+}
+
+void print_line(std::string_view name, const std::string& text) {
+  if (!text.empty()) {
+    fmt::print("{:<9}{}\n", name, printable(text));
+  }
+}
+
+std::string listed(const std::vector<std::string>& items) {
+  return items.empty() ? "none" : fmt::to_string(fmt::join(items, ", "));
+}
+
+std::vector<std::string> tallied(const std::map<std::string, std::uint64_t>& counts) {
+  std::vector<std::string> items;
+  items.reserve(counts.size());
+  for (const auto& [name, count] : counts) {
+    items.push_back(fmt::format("{} {}", count, name));
+  }
+  return items;
+}
+
+void print_actors(const Replay& replay) {
+  std::vector<std::string> players;
+  std::map<std::string, std::uint64_t> others;
+  for (const Actor& actor : replay.actors()) {
+    if (actor.is_player()) {
+      players.push_back(actor.name);
+    } else {
+      ++others[actor.kind];
+    }
+  }
+  print_line("players", listed(players));
+  print_line("others", others.empty() ? "" : listed(tallied(others)));
+}
+
+std::vector<std::string> losses(const Dropped& dropped) {
+  std::vector<std::string> items;
+  for (const auto& [count, noun] :
+       {std::pair{dropped.actors, "actor"}, std::pair{dropped.block_changes, "block change"},
+        std::pair{dropped.marks, "mark"}, std::pair{dropped.sections, "section"}}) {
+    if (count > 0) {
+      items.push_back(counted(count, noun));
+    }
+  }
+  if (dropped.ending) {
+    items.emplace_back("the ending (it reached the limit of time or size)");
+  }
+  return items;
+}
+
+void print_text(const Container& file) {
+  const Replay& replay = file.replay;
+  const Header& header = replay.header();
+  print_line("label", header.label);
+  print_line("started", header.started ? iso_time(*header.started) : "");
+  print_line("server", header.server);
+  for (const auto& [key, value] : header.attributes) {
+    print_line("note", fmt::format("{} = {}", key, value));
+  }
+  print_line("length", fmt::format("{} ({} ticks at {} a second)",
+                                   clock_time(replay.ticks(), replay.tick_rate()), replay.ticks(),
+                                   replay.tick_rate()));
+  print_actors(replay);
+  print_line("marks", listed(tallied(replay.mark_counts())));
+  for (const Scene& scene : replay.scenes()) {
+    print_line("scene",
+               fmt::format("ticks {} to {}, at {},{},{}{}{}, with {} of ground", scene.first.count,
+                           scene.last.count, scene.anchor.x, scene.anchor.y, scene.anchor.z,
+                           scene.world.name.empty() ? "" : " in ", scene.world.name,
+                           counted(scene.ground.size(), "section")));
+  }
+  print_line("dropped", listed(losses(replay.dropped())));
+  print_line("file", fmt::format("format {}, {} bytes, complete, {}", file_format, file.size,
+                                 file.is_signed ? "signed" : "not signed"));
+  print_line("digest", file.digest);
+}
+
+}  // namespace
+
+Result<> run_info(const Path& in, bool as_json) {
+  return open_container(in, {}).map([&](const Container& file) {
+    if (as_json) {
+      fmt::print("{}\n", to_json(file).dump(2, ' ', false, Json::error_handler_t::replace));
+    } else {
+      print_text(file);
+    }
+  });
+}
+
+}  // namespace afterimage::cli

@@ -1,0 +1,156 @@
+#include "disk.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace afterimage {
+namespace {
+
+auto system_failure(std::string_view action) {
+  const std::string reason = std::generic_category().message(errno);
+  return fail(Errc::io, fmt::format("cannot {}: {}", action, reason));
+}
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_{number} {}
+  Descriptor(Descriptor&& other) noexcept : number_{std::exchange(other.number_, -1)} {}
+  Descriptor& operator=(Descriptor&&) = delete;
+  ~Descriptor() {
+    if (number_ >= 0) {
+      ::close(number_);
+    }
+  }
+
+  int get() const { return number_; }
+
+ private:
+  int number_;
+};
+
+class MemorySource final : public Source {
+ public:
+  explicit MemorySource(Bytes bytes) : bytes_{std::move(bytes)} {}
+  std::size_t size() const override { return bytes_.size(); }
+
+ private:
+  Result<> copy(std::size_t offset, std::span<std::uint8_t> out) const override {
+    std::ranges::copy(ByteView{bytes_}.subspan(offset, out.size()), out.begin());
+    return {};
+  }
+
+  Bytes bytes_;
+};
+
+class FileSource final : public Source {
+ public:
+  FileSource(Descriptor file, std::size_t size) : file_{std::move(file)}, size_{size} {}
+  std::size_t size() const override { return size_; }
+
+ private:
+  Result<> copy(std::size_t offset, std::span<std::uint8_t> out) const override {
+    for (std::size_t done = 0; done < out.size();) {
+      const ssize_t got =
+          ::pread(file_.get(), &out[done], out.size() - done, static_cast<off_t>(offset + done));
+      if (got == 0) {
+        return fail(Errc::io, "the file shrank while it was being read");
+      }
+      if (got < 0 && errno != EINTR) {
+        return system_failure("read");
+      }
+      done += static_cast<std::size_t>(std::max<ssize_t>(got, 0));
+    }
+    return {};
+  }
+
+  Descriptor file_;
+  std::size_t size_;
+};
+
+}  // namespace
+
+Result<Bytes> Source::read(std::size_t offset, std::size_t count) const {
+  if (offset > size() || count > size() - offset) {
+    return fail(Errc::corrupt, "the file is cut short, or a length in it is damaged");
+  }
+  Bytes bytes(count);
+  return copy(offset, bytes).map([&] { return std::move(bytes); });
+}
+
+SourcePtr source_of(Bytes bytes) {
+  return std::make_shared<const MemorySource>(std::move(bytes));
+}
+
+Result<SourcePtr> open_file(const std::filesystem::path& path, std::size_t most) {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  Descriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+  struct stat status{};
+  if (file.get() < 0 || ::fstat(file.get(), &status) != 0) {
+    return system_failure("open");
+  }
+  if (!S_ISREG(status.st_mode)) {
+    return fail(Errc::io, S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a plain file");
+  }
+  const auto size = static_cast<std::size_t>(status.st_size);
+  if (size > most) {
+    return fail(Errc::limit, fmt::format("it has {} bytes, and the limit is {}", size, most));
+  }
+  return std::make_shared<const FileSource>(std::move(file), size);
+}
+
+Result<Bytes> read_file(const std::filesystem::path& path, std::size_t most) {
+  return open_file(path, most).and_then([](const SourcePtr& file) {
+    return file->read(0, file->size());
+  });
+}
+
+NewFile::NewFile(std::filesystem::path path, std::filesystem::path draft, Stream stream)
+    : path_{std::move(path)}, draft_{std::move(draft)}, stream_{std::move(stream)} {}
+
+Result<NewFile> NewFile::create(std::filesystem::path path) {
+  auto draft = path.parent_path() / fmt::format(".afterimage-{:08x}.part", std::random_device{}());
+  Stream stream{std::fopen(draft.c_str(), "wbxe"), &std::fclose};
+  if (!stream) {
+    return system_failure("create");
+  }
+  return NewFile{std::move(path), std::move(draft), std::move(stream)};
+}
+
+NewFile::~NewFile() {
+  if (stream_) {
+    ::unlink(draft_.c_str());
+  }
+}
+
+Result<> NewFile::write(ByteView bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, stream_.get()) != 1) {
+    return system_failure("write");
+  }
+  return {};
+}
+
+Result<> NewFile::commit() {
+  if (std::fflush(stream_.get()) != 0 || ::fsync(::fileno(stream_.get())) != 0 ||
+      std::rename(draft_.c_str(), path_.c_str()) != 0) {
+    return system_failure("write");
+  }
+  stream_.reset();
+
+  // The new name is safe only once its folder is.
+  const auto parent = path_.has_parent_path() ? path_.parent_path() : ".";
+  const Descriptor folder{::open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+  if (folder.get() < 0 || (::fsync(folder.get()) != 0 && errno != EINVAL)) {
+    return system_failure("sync its folder");
+  }
+  return {};
+}
+
+}  // namespace afterimage

@@ -1,0 +1,36 @@
+#include <utility>
+
+#include <afterimage/file.hpp>
+
+#include "container.hpp"
+#include "limits.hpp"
+
+namespace afterimage {
+
+Result<std::vector<std::uint8_t>> to_bytes(const Replay& replay, Key key) {
+  return write_container(replay, key);
+}
+
+Result<Replay> from_bytes(std::vector<std::uint8_t> bytes, Key key) {
+  return open_container(source_of(std::move(bytes)), key).map([](Container&& container) {
+    return std::move(container.replay);
+  });
+}
+
+Result<Receipt> save(const Replay& replay, const std::filesystem::path& path, Key key) {
+  return save_container(replay, path, key, {});
+}
+
+Result<Replay> load(const std::filesystem::path& path, Key key) {
+  return read_file(path, max_file_size)
+      .and_then([&](Bytes&& bytes) { return from_bytes(std::move(bytes), key); })
+      .map_error(naming(path));
+}
+
+Result<Receipt> verify(const std::filesystem::path& path, Key key) {
+  return open_container(path, key).and_then([&](const Container& container) {
+    return verify_container(container, key).map_error(naming(path));
+  });
+}
+
+}  // namespace afterimage

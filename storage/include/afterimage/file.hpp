@@ -1,0 +1,40 @@
+#pragma once
+
+// Replays as `.aimg` files, and as the same bytes for a database column. Any thread may call these;
+// they compress, hash and wait for disks, so a game should not call them from its tick.
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <afterimage/replay.hpp>
+#include <afterimage/result.hpp>
+
+namespace afterimage {
+
+/// A secret that signs a file, so that nobody without it can edit one unnoticed. Empty for none.
+/// A signed file can be read without its key, but not checked.
+using Key = std::span<const std::uint8_t>;
+
+/// What to note down about a stored recording, to know it again.
+struct Receipt {
+  Tick first;
+  Tick last;
+  std::string digest;  ///< In hexadecimal. It covers the whole recording.
+};
+
+[[nodiscard]] Result<std::vector<std::uint8_t>> to_bytes(const Replay& replay, Key key = {});
+[[nodiscard]] Result<Replay> from_bytes(std::vector<std::uint8_t> bytes, Key key = {});
+
+/// The file is on the disk when this returns. If it fails, what was at `path` is unharmed.
+[[nodiscard]] Result<Receipt> save(const Replay& replay, const std::filesystem::path& path,
+                                   Key key = {});
+/// Reads the file into memory, still compressed, so that playing it never waits for the disk.
+[[nodiscard]] Result<Replay> load(const std::filesystem::path& path, Key key = {});
+
+/// Checks every byte. A signed file needs its key, and with a key an unsigned file fails.
+[[nodiscard]] Result<Receipt> verify(const std::filesystem::path& path, Key key = {});
+
+}  // namespace afterimage

@@ -1,0 +1,210 @@
+#include "tables.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "columns.hpp"
+#include "header.pb.h"
+#include "limits.hpp"
+
+namespace afterimage {
+namespace {
+
+enum class Column { names, actors, scenes, ground, sections, totals, count };
+
+/// No recorder writes more, and it bounds what a few crafted bytes can allocate.
+constexpr std::size_t max_entries = max_table_size / 8;
+
+constexpr std::array actor_texts{&Actor::kind,           &Actor::name, &Actor::skin,
+                                 &Actor::skin_signature, &Actor::item, &Actor::block};
+constexpr std::array dropped_counts{&Dropped::actors, &Dropped::block_changes, &Dropped::marks,
+                                    &Dropped::sections};
+
+template <std::size_t size>
+void read_into(ByteReader& in, std::array<std::uint8_t, size>& bytes) {
+  std::ranges::copy(in.raw(size), bytes.begin());
+}
+
+/// A count, then the entries. The list grows only as they prove to be there.
+template <class Read>
+auto read_list(ByteReader& in, std::size_t most, Read read) {
+  std::vector<decltype(read(in))> list;
+  for (std::size_t n = in.at_most(most); n > 0 && in.ok(); --n) {
+    list.push_back(read(in));
+  }
+  return list;
+}
+
+void write_actor(ByteWriter& out, const Actor& actor) {
+  out.raw(actor.uuid.bytes);
+  for (const auto text : actor_texts) {
+    out.text(actor.*text);
+  }
+  out.varint(actor.baby ? 1 : 0);
+}
+
+Actor read_actor(ByteReader& in) {
+  Actor actor;
+  read_into(in, actor.uuid.bytes);
+  for (const auto text : actor_texts) {
+    actor.*text = in.text();
+  }
+  actor.baby = (in.varint() & 1) != 0;
+  in.require(check(actor).has_value());
+  return actor;
+}
+
+void write_scene(ColumnWriter<Column>& columns, const Scene& scene) {
+  ByteWriter& out = columns[Column::scenes];
+  for (const std::int64_t number :
+       {scene.first.count, scene.last.count, scene.anchor.x, scene.anchor.y, scene.anchor.z}) {
+    out.zigzag(number);
+  }
+  out.text(scene.world.name);
+  out.text(scene.world.dimension);
+
+  ByteWriter& ground = columns[Column::ground];
+  ground.varint(scene.ground.size());
+  for (const auto& [at, section] : scene.ground) {
+    for (const std::int64_t coordinate : {at.x, at.y, at.z}) {
+      ground.zigzag(coordinate);
+    }
+    ground.varint(section);
+  }
+}
+
+Scene read_scene(ColumnReader<Column>& columns, std::size_t section_count) {
+  ByteReader& in = columns[Column::scenes];
+  const auto tick = [&] { return Tick{read_within(in, max_tick + 1)}; };
+  const auto coordinate = [&] { return read_within(in, max_coordinate); };
+  Scene scene{.first = tick(),
+              .last = tick(),
+              .anchor = {coordinate(), coordinate(), coordinate()},
+              .world = {std::string{in.text()}, std::string{in.text()}}};
+
+  scene.ground = read_list(columns[Column::ground], max_ground_sections, [&](ByteReader& ground) {
+    const auto along = [&] { return read_within(ground, max_coordinate / 16); };
+    return Scene::Ground{{along(), along(), along()},
+                         read_id<std::uint32_t>(ground, section_count)};
+  });
+  in.require(scene.first <= scene.last &&
+             std::ranges::adjacent_find(scene.ground, std::ranges::greater_equal{},
+                                        &Scene::Ground::at) == scene.ground.end());
+  return scene;
+}
+
+void write_totals(ByteWriter& out, const Contents& contents) {
+  for (const auto count : dropped_counts) {
+    out.varint(contents.dropped.*count);
+  }
+  out.varint(contents.dropped.ending ? 1 : 0);
+  out.varint(contents.mark_counts.size());
+  for (const auto& [kind, count] : contents.mark_counts) {
+    out.text(kind);
+    out.varint(count);
+  }
+}
+
+void read_totals(ByteReader& in, Contents& contents) {
+  for (const auto count : dropped_counts) {
+    contents.dropped.*count = in.varint();
+  }
+  contents.dropped.ending = in.at_most(1) == 1;
+  for (std::size_t n = in.at_most(contents.names.size()); n > 0 && in.ok(); --n) {
+    const std::string kind{in.text()};
+    contents.mark_counts[kind] = in.varint();
+  }
+}
+
+}  // namespace
+
+Bytes encode_header(const Contents& contents) {
+  const Header& header = contents.header;
+  stored::Header message;
+  message.set_finished(true);
+  message.set_tick_rate(static_cast<std::uint32_t>(contents.tick_rate));
+  message.set_label(header.label);
+  message.set_server(header.server);
+  if (header.started) {
+    message.set_started(header.started->time_since_epoch().count());
+  }
+  for (const auto& [key, value] : header.attributes) {
+    stored::Header::Attribute& attribute = *message.add_attributes();
+    attribute.set_key(key);
+    attribute.set_value(value);
+  }
+  const std::string bytes = message.SerializeAsString();
+  return {bytes.begin(), bytes.end()};
+}
+
+Result<> decode_header(ByteView bytes, Contents& contents) {
+  stored::Header message;
+  if (bytes.size() > 16 * max_header_size ||
+      !message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
+      message.tick_rate() < 1 || message.tick_rate() > max_tick_rate) {
+    return fail(Errc::corrupt, "the header is malformed");
+  }
+  if (!message.finished()) {
+    return fail(Errc::unsupported, "the recording was never finished");
+  }
+  contents.tick_rate = static_cast<int>(message.tick_rate());
+  contents.header = {.label = message.label(), .server = message.server()};
+  if (message.has_started()) {
+    contents.header.started = UtcTime{std::chrono::milliseconds{message.started()}};
+  }
+  for (const stored::Header::Attribute& attribute : message.attributes()) {
+    contents.header.attributes[attribute.key()] = attribute.value();
+  }
+  return {};
+}
+
+Bytes encode_tables(const Contents& contents, std::span<const SectionKey> sections) {
+  ColumnWriter<Column> out;
+  out[Column::names].varint(contents.names.size());
+  for (const std::string& name : contents.names) {
+    out[Column::names].text(name);
+  }
+  out[Column::actors].varint(contents.actors.size());
+  for (const Actor& actor : contents.actors) {
+    write_actor(out[Column::actors], actor);
+  }
+  out[Column::scenes].varint(contents.scenes.size());
+  for (const Scene& scene : contents.scenes) {
+    write_scene(out, scene);
+  }
+  out[Column::sections].varint(sections.size());
+  for (const SectionKey& key : sections) {
+    out[Column::sections].raw(key.address);
+    out[Column::sections].raw(key.proof);
+  }
+  write_totals(out[Column::totals], contents);
+  return out.join();
+}
+
+Result<std::vector<SectionKey>> decode_tables(ByteView bytes, Contents& contents) {
+  ColumnReader<Column> columns{bytes};
+  std::vector<SectionKey> keys =
+      read_list(columns[Column::sections], max_ground_sections, [](ByteReader& in) {
+        SectionKey key;
+        read_into(in, key.address);
+        read_into(in, key.proof);
+        return key;
+      });
+  contents.section_count = keys.size();
+  contents.names = read_list(columns[Column::names], max_entries, [](ByteReader& in) {
+    return std::string{as_text(in.raw(in.at_most(max_name_size)))};
+  });
+  contents.actors = read_list(columns[Column::actors], max_entries / 8, read_actor);
+  contents.scenes = read_list(columns[Column::scenes], max_entries / 8,
+                              [&](ByteReader& /*in*/) { return read_scene(columns, keys.size()); });
+  read_totals(columns[Column::totals], contents);
+
+  const auto leaves_gap = [](const Scene& a, const Scene& b) { return a.last + 1 != b.first; };
+  if (!columns.done() || contents.scenes.empty() ||
+      std::ranges::adjacent_find(contents.scenes, leaves_gap) != contents.scenes.end()) {
+    return fail(Errc::corrupt, "the tables are malformed");
+  }
+  return keys;
+}
+
+}  // namespace afterimage
