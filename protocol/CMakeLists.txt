@@ -1,7 +1,7 @@
 afterimage_room(protocol)
 target_link_libraries(afterimage_protocol
   PUBLIC afterimage::replay_internal fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::zip)
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::zip)
 
 add_subdirectory(minecraft)
 add_subdirectory(minecraft/inbound)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include <afterimage/section.hpp>
+
+#include "minecraft/outbound/outlet.hpp"
+#include "minecraft/registries.hpp"
+
+namespace afterimage::minecraft {
+
+struct ChunkPos {
+  std::int32_t x = 0;
+  std::int32_t z = 0;
+
+  friend auto operator<=>(ChunkPos, ChunkPos) = default;
+};
+
+/// A section in one version's block states.
+struct StateSection {
+  /// Not empty. It may have unused and repeated states.
+  std::vector<std::int32_t> palette{BlockStates::air};
+  std::array<std::uint16_t, Section::volume> cells{};  ///< Places in the palette.
+};
+
+/// Sends a chunk in full daylight. `section_at(y)` gives each of the dimension's sections.
+void send_chunk(Outlet& outlet, const Dimension& dimension, ChunkPos at,
+                const std::function<StateSection(std::int32_t y)>& section_at);
+
+}  // namespace afterimage::minecraft

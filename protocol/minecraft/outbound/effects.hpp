@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include <afterimage/mark.hpp>
+
+#include "minecraft/outbound/lexicon.hpp"
+#include "minecraft/outbound/outlet.hpp"
+#include "minecraft/outbound/troupe.hpp"
+
+namespace afterimage::minecraft {
+
+/// Sends what a mark looks and sounds like, if anything.
+void play_mark(Outlet& outlet, Lexicon& lexicon, Troupe& troupe, const RecordedMark& mark,
+               std::optional<Vec3> place);
+
+}  // namespace afterimage::minecraft

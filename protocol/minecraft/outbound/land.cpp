@@ -1,0 +1,125 @@
+#include "minecraft/outbound/land.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+namespace afterimage::minecraft {
+namespace {
+
+using clientbound::Play;
+
+constexpr std::int32_t reach = Land::view_distance + 1;
+constexpr double world_edge = 30'000'000;
+
+ChunkPos chunk_of(SectionPos at) {
+  return {static_cast<std::int32_t>(at.x), static_cast<std::int32_t>(at.z)};
+}
+
+std::int32_t chunk_along(double coordinate) {
+  return static_cast<std::int32_t>(
+      std::floor(std::clamp(coordinate, -world_edge, world_edge) / 16));
+}
+
+std::uint64_t low_bits(std::int64_t value, int count) {
+  return static_cast<std::uint64_t>(value) & ((std::uint64_t{1} << count) - 1);
+}
+
+}  // namespace
+
+void Land::set(BlockPos at, std::string_view block) {
+  const Heights heights = dimension_->heights;
+  if (at.y < heights.min_y || at.y >= heights.min_y + heights.height) {
+    return;
+  }
+  const SectionPos section = SectionPos::containing(at);
+  const auto cell = static_cast<std::uint16_t>(Section::cell_of(at));
+  const std::int32_t state = edits_[section][cell] = lexicon_->block(block);
+  if (loaded_.contains(chunk_of(section))) {
+    unsent_[section][cell] = state;
+  }
+}
+
+void Land::send_changes() {
+  for (const auto& changed : unsent_) {
+    outlet_->bundle(Play::multi_block_change, [&](PacketWriter& out) {
+      const auto& [at, cells] = changed;
+      out.fixed(low_bits(at.x, 22) << 42 | low_bits(at.z, 22) << 20 | low_bits(at.y, 20));
+      out.count(cells.size());
+      for (const auto& [cell, state] : cells) {
+        const BlockPos inside = SectionPos{}.block(cell);
+        out.varlong(std::int64_t{state} << 12 | inside.x << 8 | inside.z << 4 | inside.y);
+      }
+    });
+  }
+  unsent_.clear();
+}
+
+void Land::centre_on(Vec3 point) {
+  const ChunkPos centre{chunk_along(point.x), chunk_along(point.z)};
+  if (std::exchange(centre_, centre) == centre) {
+    return;
+  }
+  send_changes();
+  outlet_->send(Play::update_view_position, [&](PacketWriter& out) {
+    out.varint(centre.x);
+    out.varint(centre.z);
+  });
+
+  std::erase_if(loaded_, [&](ChunkPos at) {
+    const bool far = std::max(std::abs(at.x - centre.x), std::abs(at.z - centre.z)) > reach;
+    if (far) {
+      outlet_->send(Play::unload_chunk, [&](PacketWriter& out) {
+        out.fixed(at.z);
+        out.fixed(at.x);
+      });
+    }
+    return far;
+  });
+
+  wanted_.clear();
+  for (std::int32_t x = centre.x - reach; x <= centre.x + reach; ++x) {
+    for (std::int32_t z = centre.z - reach; z <= centre.z + reach; ++z) {
+      if (!loaded_.contains({x, z})) {
+        wanted_.push_back({x, z});
+      }
+    }
+  }
+  std::ranges::sort(wanted_, std::greater{}, [&](ChunkPos at) {
+    return (at.x - centre.x) * (at.x - centre.x) + (at.z - centre.z) * (at.z - centre.z);
+  });
+}
+
+std::size_t Land::send_chunks(std::size_t most) {
+  const std::size_t count = std::min(most, wanted_.size());
+  for (std::size_t i = 0; i < count; ++i) {
+    const ChunkPos at = wanted_.back();
+    wanted_.pop_back();
+    loaded_.insert(at);
+    send_chunk(*outlet_, *dimension_, at,
+               [&](std::int32_t y) { return section_at({at.x, y, at.z}); });
+  }
+  return count;
+}
+
+StateSection Land::section_at(SectionPos at) const {
+  StateSection states;
+  if (const SectionPtr section = ground_(at)) {
+    states.palette.clear();
+    for (const std::string& block : section->palette()) {
+      states.palette.push_back(lexicon_->block(block));
+    }
+    for (std::size_t cell = 0; states.palette.size() > 1 && cell < Section::volume; ++cell) {
+      states.cells[cell] = static_cast<std::uint16_t>(section->palette_index(cell));
+    }
+  }
+  if (const auto edits = edits_.find(at); edits != edits_.end()) {
+    for (const auto& [cell, state] : edits->second) {
+      states.cells[cell] = static_cast<std::uint16_t>(states.palette.size());
+      states.palette.push_back(state);
+    }
+  }
+  return states;
+}
+
+}  // namespace afterimage::minecraft

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <afterimage/section.hpp>
+
+#include "minecraft/outbound/chunk.hpp"
+#include "minecraft/outbound/lexicon.hpp"
+
+namespace afterimage::minecraft {
+
+/// The blocks of one client's stage. It keeps the chunks around a point loaded.
+class Land {
+ public:
+  /// How far the client draws, in chunks. One more ring is sent, since it draws no chunk that
+  /// lacks a neighbour.
+  static constexpr std::int32_t view_distance = 8;
+
+  /// Null is air.
+  using Ground = std::function<SectionPtr(SectionPos)>;
+
+  /// `outlet`, `lexicon` and `dimension` must outlive it.
+  Land(Outlet& outlet, Lexicon& lexicon, const Dimension& dimension, Ground ground)
+      : outlet_{&outlet}, lexicon_{&lexicon}, dimension_{&dimension}, ground_{std::move(ground)} {}
+
+  /// Puts a block over the ground.
+  void set(BlockPos at, std::string_view block);
+  /// Sends the blocks that were set in chunks that the client has.
+  void send_changes();
+
+  /// `point` is finite.
+  void centre_on(Vec3 point);
+  /// Sends up to `most` chunks, the nearest first, and says how many.
+  std::size_t send_chunks(std::size_t most);
+
+ private:
+  using Cells = std::map<std::uint16_t, std::int32_t>;
+
+  StateSection section_at(SectionPos at) const;
+
+  Outlet* outlet_;
+  Lexicon* lexicon_;
+  const Dimension* dimension_;
+  Ground ground_;
+  std::map<SectionPos, Cells> edits_;
+  std::map<SectionPos, Cells> unsent_;
+
+  std::optional<ChunkPos> centre_;
+  std::set<ChunkPos> loaded_;
+  std::vector<ChunkPos> wanted_;  // The nearest last.
+};
+
+}  // namespace afterimage::minecraft

@@ -1,0 +1,125 @@
+#include "minecraft/outbound/troupe.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace afterimage::minecraft {
+namespace {
+
+constexpr int ticks_to_fall = 20;
+constexpr std::int8_t puff_of_smoke = 60;
+/// The client gives the ids after a dragon's own to its parts.
+constexpr std::int32_t ids_of_a_dragon = 9;
+
+}  // namespace
+
+void Troupe::embody(Role& role) {
+  Uuid uuid;
+  std::ranges::generate(uuid.bytes, [this] { return static_cast<std::uint8_t>(random_()); });
+  // Version 2 is what servers give to bodies that are not real players.
+  uuid.bytes[6] = static_cast<std::uint8_t>((uuid.bytes[6] & 0x0F) | 0x20);
+  uuid.bytes[8] = static_cast<std::uint8_t>((uuid.bytes[8] & 0x3F) | 0x80);
+
+  role.puppet.emplace(*outlet_, *lexicon_, next_id_, uuid, role.actor, role.sample);
+  next_id_ += role.actor.kind.ends_with("ender_dragon") ? ids_of_a_dragon : 1;
+  for (std::size_t slot = 0; slot < role.equipment.size(); ++slot) {
+    if (role.equipment[slot]) {
+      role.puppet->equip(slot, role.equipment[slot]);
+    }
+  }
+}
+
+void Troupe::spawn(ActorIndex index, const Actor& actor, const Sample& sample) {
+  embody(roles_[index] = {actor, sample});
+}
+
+void Troupe::move(ActorIndex index, const Sample& sample, bool teleported) {
+  Role& role = roles_.at(index);
+  role.sample = sample;
+  if (role.puppet) {
+    role.puppet->move(sample, teleported);
+  }
+}
+
+void Troupe::track(ActorIndex index, std::string_view name, const Value<ActorIndex>& value) {
+  Role& role = roles_.at(index);
+  const auto slot = static_cast<std::size_t>(std::ranges::find(tracks::equipment, name) -
+                                             tracks::equipment.begin());
+  if (slot < role.equipment.size()) {
+    const auto* item = std::get_if<std::string_view>(&value);
+    role.equipment[slot] = item ? lexicon_->item(*item) : std::nullopt;
+    if (role.puppet) {
+      role.puppet->equip(slot, role.equipment[slot]);
+    }
+  } else if (name == tracks::mount) {
+    const auto* vehicle = std::get_if<ActorIndex>(&value);
+    reseat(std::exchange(role.mount, vehicle ? std::optional{*vehicle} : std::nullopt));
+    reseat(role.mount);
+  }
+}
+
+void Troupe::reseat(std::optional<ActorIndex> vehicle) {
+  if (Puppet* seats = puppet(vehicle)) {
+    std::vector<std::int32_t> riders;
+    for (const auto& [index, role] : roles_) {
+      if (role.mount == vehicle && role.puppet && index != vehicle) {
+        riders.push_back(role.puppet->id());
+      }
+    }
+    seats->seat(riders);
+  }
+}
+
+void Troupe::despawn(ActorIndex index) {
+  if (Puppet* body = puppet(index)) {
+    body->remove();
+  }
+  roles_.erase(index);
+}
+
+void Troupe::kill(ActorIndex index) {
+  if (Puppet* body = puppet(index); body && body->living()) {
+    body->fall();
+    corpses_.push_back({*body, ticks_to_fall});
+    roles_.at(index).puppet.reset();
+    fallen_.push_back(index);
+  }
+}
+
+void Troupe::clear_corpses() {
+  for (Corpse& corpse : corpses_) {
+    corpse.puppet.remove();
+  }
+  corpses_.clear();
+}
+
+void Troupe::end_tick() {
+  // Someone who died and is still there came back at once, and needs a new body.
+  for (const ActorIndex index : fallen_) {
+    if (const auto role = roles_.find(index); role != roles_.end() && !role->second.puppet) {
+      embody(role->second);
+      reseat(role->second.mount);
+    }
+  }
+  fallen_.clear();
+
+  for (Corpse& corpse : corpses_) {
+    if (corpse.ticks_left-- == 0) {
+      corpse.puppet.signal(puff_of_smoke);
+      corpse.puppet.remove();
+    }
+  }
+  std::erase_if(corpses_, [](const Corpse& corpse) { return corpse.ticks_left < 0; });
+}
+
+const Troupe::Role* Troupe::role(std::optional<ActorIndex> index) const {
+  const auto found = index ? roles_.find(*index) : roles_.end();
+  return found == roles_.end() ? nullptr : &found->second;
+}
+
+Puppet* Troupe::puppet(std::optional<ActorIndex> index) {
+  const auto found = index ? roles_.find(*index) : roles_.end();
+  return found == roles_.end() || !found->second.puppet ? nullptr : &*found->second.puppet;
+}
+
+}  // namespace afterimage::minecraft
