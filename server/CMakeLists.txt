@@ -1,7 +1,13 @@
 afterimage_room(server
   cli/console.cpp
   cli/info.cpp
+  cli/serve.cpp
   cli/transfer.cpp
+  theatre/commands.cpp
+  theatre/programme.cpp
+  theatre/session.cpp
+  theatre/theatre.cpp
+  theatre/viewer.cpp
   wording.cpp)
 target_link_libraries(afterimage_server
   PUBLIC afterimage::protocol_internal afterimage::storage_internal spdlog::spdlog

@@ -34,6 +34,7 @@ class Program {
     add_export();
     add_info();
     add_verify();
+    add_serve();
   }
 
   int run(int argc, char** argv) {
@@ -128,6 +129,19 @@ class Program {
                             [this] { return run_verify(in_, key_file_); });
     add_recording(command);
     add_key_file(command, "Check that it was signed with the secret in this file");
+  }
+
+  void add_serve() {
+    CLI::App& command = add("serve", "Run a theatre that Minecraft Java clients can join", [this] {
+      return run_serve(address_, {files_.begin(), files_.end()}, offline_mode_);
+    });
+    command.add_option("recordings", files_, ".aimg files. With one, whoever joins watches it")
+        ->option_text("FILE ...");
+    command
+        .add_option("--listen", address_, "The address (127.0.0.1:25565); port 0 picks a free one")
+        ->option_text("HOST:PORT");
+    command.add_flag("--offline-mode", offline_mode_,
+                     "Allow an address other than loopback, though names are not checked");
   }
 
   CLI::App app_{"Afterimage: replays for game servers", "afterimage"};

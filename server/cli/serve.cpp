@@ -1,0 +1,28 @@
+#include <cstdio>
+#include <utility>
+
+#include <fmt/format.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include "cli/commands.hpp"
+#include "minecraft/version.hpp"
+#include "theatre/theatre.hpp"
+
+namespace afterimage::cli {
+
+Result<> run_serve(const std::string& address, const std::vector<Path>& files, bool offline_mode) {
+  spdlog::set_default_logger(spdlog::stderr_color_mt("afterimage"));
+  spdlog::set_pattern("%Y-%m-%d %T %^%l%$: %v");
+
+  const auto announce = [](const std::string& bound) {
+    fmt::print("Join {} with {}. Ctrl+C stops the theatre.\n", bound,
+               minecraft::Version::supported());
+    std::fflush(stdout);
+  };
+  return theatre::load_programme(files).and_then([&](theatre::Programme&& programme) {
+    return theatre::serve(std::move(programme), {address, offline_mode, announce});
+  });
+}
+
+}  // namespace afterimage::cli

@@ -1,0 +1,341 @@
+#include "theatre/commands.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "theatre/viewer.hpp"
+#include "wording.hpp"
+
+namespace afterimage::theatre {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr std::size_t most_listed = 50;
+constexpr std::size_t most_completions = 100;
+/// Far beyond any recording, and far short of overflowing a tick.
+constexpr double most_ticks = 1e15;
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+std::string_view take_word(std::string_view& text) {
+  text = trimmed(text);
+  const std::string_view word = text.substr(0, text.find(' '));
+  text = trimmed(text.substr(word.size()));
+  return word;
+}
+
+/// A decimal comma is as good as a point.
+std::optional<double> parse_number(std::string_view text) {
+  std::string digits{text.substr(text.starts_with('+') ? 1 : 0)};
+  std::ranges::replace(digits, ',', '.');
+  double value = 0;
+  const char* end = digits.data() + digits.size();
+  const auto read = std::from_chars(digits.data(), end, value, std::chars_format::fixed);
+  return read.ec == std::errc{} && read.ptr == end && std::isfinite(value) ? std::optional{value}
+                                                                           : std::nullopt;
+}
+
+std::int64_t to_ticks(double ticks) {
+  return std::llround(std::clamp(ticks, -most_ticks, most_ticks));
+}
+
+template <class... Arguments>
+auto refuse(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  return fail(Errc::invalid, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+Words players_of(const Show& show) {
+  Words names;
+  for (std::size_t i = 0; i < show.labels.size(); ++i) {
+    if (show.replay.actors()[i].is_player()) {
+      names.push_back(show.labels[i]);
+    }
+  }
+  return names;
+}
+
+/// An exact match wins over one in another case.
+std::optional<std::size_t> find_word(const Words& words, std::string_view word) {
+  auto found = std::ranges::find(words, word);
+  if (found == words.end()) {
+    found = std::ranges::find_if(words, [&](const auto& w) { return boost::iequals(w, word); });
+  }
+  return found == words.end() ? std::nullopt
+                              : std::optional{static_cast<std::size_t>(found - words.begin())};
+}
+
+Words show_ids(Viewer& viewer) {
+  Words ids;
+  for (const Show& show : viewer.programme()) {
+    ids.push_back(show.id);
+  }
+  return ids;
+}
+
+Words all_players(Viewer& viewer) {
+  Words names;
+  for (const Show& show : viewer.programme()) {
+    std::ranges::move(players_of(show), std::back_inserter(names));
+  }
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  return names;
+}
+
+Words actor_labels(Viewer& viewer) {
+  return viewer.show() ? viewer.show()->labels : Words{};
+}
+
+Reply status_of(Viewer& viewer) {
+  const Playback& playback = *viewer.playback();
+  const Replay& replay = playback.replay();
+  const std::int64_t tick = playback.tick() - replay.first_tick();
+  std::string text = fmt::format(
+      "{} at {} of {} (tick {}), speed {}{}", playback.paused() ? "Paused" : "Playing",
+      clock_time(tick, replay.tick_rate()), clock_time(replay.ticks() - 1, replay.tick_rate()),
+      tick, playback.speed(), playback.looping() ? ", looping" : "");
+  if (const auto followed = viewer.stage().followed()) {
+    text += fmt::format(", following {} (sneak to stop)",
+                        viewer.show()->labels[static_cast<std::size_t>(*followed)]);
+  }
+  return {text};
+}
+
+Result<Reply> list(Viewer& viewer, std::string_view player) {
+  Reply lines;
+  for (const Show& show : viewer.programme()) {
+    Words players = players_of(show);
+    if (!player.empty() && !find_word(players, player)) {
+      continue;
+    }
+    if (lines.size() == most_listed) {
+      lines.emplace_back("There are more. Narrow it down with /replay list PLAYER.");
+      break;
+    }
+    const std::string who = players.empty() || players.size() > 4
+                                ? counted(show.labels.size(), "actor")
+                                : fmt::to_string(fmt::join(players, ", "));
+    lines.push_back(fmt::format("{} ({}): {}", show.id,
+                                clock_time(show.replay.ticks() - 1, show.replay.tick_rate()), who));
+  }
+  if (lines.empty()) {
+    return Reply{player.empty() ? "There are no recordings here."
+                                : fmt::format("{} is in none of the recordings.", player)};
+  }
+  return lines;
+}
+
+Result<Reply> watch(Viewer& viewer, std::string_view id) {
+  const auto found = find_word(show_ids(viewer), id);
+  if (!found) {
+    return refuse("There is no recording \"{}\". /replay list shows them.", id);
+  }
+  const Show& show = viewer.programme()[*found];
+  return viewer.watch(show).map(
+      [&] { return Reply{fmt::format("Watching {}. /replay lists the controls.", show.id)}; });
+}
+
+Result<Reply> leave(Viewer& viewer, std::string_view /*argument*/) {
+  viewer.leave();
+  return Reply{"You are in the lobby. /replay list shows what is on."};
+}
+
+// The controls. Each needs a playback, and is answered with where that now is.
+
+Result<> pause(Viewer& viewer, std::string_view /*argument*/) {
+  viewer.playback()->pause();
+  return {};
+}
+
+Result<> resume(Viewer& viewer, std::string_view /*argument*/) {
+  viewer.playback()->resume();
+  return {};
+}
+
+Result<> speed(Viewer& viewer, std::string_view text) {
+  const auto number = parse_number(text.substr(0, text.size() - (text.ends_with('x') ? 1 : 0)));
+  if (!number || !viewer.playback()->speed(*number)) {
+    return refuse(
+        "The speed is a number from 0.0625 to 8. Put a minus before it to play backwards.");
+  }
+  return {};
+}
+
+Result<> seek(Viewer& viewer, std::string_view text) {
+  Playback& playback = *viewer.playback();
+  return parse_time(text, playback.replay().tick_rate()).and_then([&](std::int64_t ticks) {
+    return playback.seek(playback.replay().first_tick() + ticks);
+  });
+}
+
+Result<> step(Viewer& viewer, std::string_view text) {
+  const std::optional<double> ticks = text.empty() ? 1 : parse_number(text);
+  if (!ticks || *ticks != std::floor(*ticks)) {
+    return refuse("Step by a whole number of ticks, such as 1 or -5.");
+  }
+  return viewer.playback()->step(to_ticks(*ticks));
+}
+
+Result<> restart(Viewer& viewer, std::string_view /*argument*/) {
+  Playback& playback = *viewer.playback();
+  playback.resume();
+  return playback.speed(std::abs(playback.speed())).and_then([&] {
+    return playback.seek(playback.replay().first_tick());
+  });
+}
+
+Result<> loop(Viewer& viewer, std::string_view /*argument*/) {
+  viewer.playback()->loop(!viewer.playback()->looping());
+  return {};
+}
+
+Result<> follow(Viewer& viewer, std::string_view name) {
+  const auto found = find_word(viewer.show()->labels, name);
+  if (!found && !name.empty()) {
+    return refuse("\"{}\" is not in this recording.", name);
+  }
+  viewer.stage().follow(found ? std::optional{static_cast<ActorIndex>(*found)} : std::nullopt);
+  return {};
+}
+
+Result<> status(Viewer& /*viewer*/, std::string_view /*argument*/) {
+  return {};
+}
+
+template <auto control>
+Result<Reply> answered(Viewer& viewer, std::string_view argument) {
+  return control(viewer, argument).map([&] { return status_of(viewer); });
+}
+
+struct Command {
+  std::string_view name;
+  std::string_view argument;  // In brackets if it may be left out.
+  Result<Reply> (*run)(Viewer&, std::string_view);
+  Words (*suggest)(Viewer&) = nullptr;
+  bool needs_playback = true;
+
+  std::string usage() const {
+    return argument.empty() ? std::string{name} : fmt::format("{} {}", name, argument);
+  }
+};
+
+constexpr auto commands = std::to_array<Command>({
+    {"list", "[PLAYER]", list, all_players, false},
+    {"watch", "ID", watch, show_ids, false},
+    {"pause", "", answered<pause>},
+    {"resume", "", answered<resume>},
+    {"speed", "N", answered<speed>,
+     [](Viewer&) { return Words{"0.0625", "0.25", "0.5", "1", "2", "4", "8", "-0.25", "-1"}; }},
+    {"seek", "TIME", answered<seek>, [](Viewer&) { return Words{"0", "10", "1:30", "200t"}; }},
+    {"step", "[TICKS]", answered<step>, [](Viewer&) { return Words{"1", "-1", "20", "-20"}; }},
+    {"restart", "", answered<restart>},
+    {"loop", "", answered<loop>},
+    {"follow", "[NAME]", answered<follow>, actor_labels},
+    {"status", "", answered<status>},
+    {"leave", "", leave},
+});
+
+const Command* find_command(std::string_view name) {
+  const auto* command = std::ranges::find_if(
+      commands, [&](const Command& c) { return boost::iequals(c.name, name); });
+  return command == commands.end() ? nullptr : command;
+}
+
+std::string overview() {
+  Words usages;
+  std::ranges::transform(commands, std::back_inserter(usages), &Command::usage);
+  return fmt::format("/replay {}", fmt::join(usages, " | "));
+}
+
+}  // namespace
+
+std::vector<minecraft::Subcommand> subcommands() {
+  std::vector<minecraft::Subcommand> tree;
+  for (const Command& command : commands) {
+    const std::size_t brackets = command.argument.starts_with('[') ? 1 : 0;
+    tree.push_back(
+        {command.name, command.argument.substr(brackets, command.argument.size() - 2 * brackets)});
+  }
+  return tree;
+}
+
+Result<Reply> run_command(Viewer& viewer, std::string_view line) {
+  if (!boost::iequals(take_word(line), "replay")) {
+    return refuse("The only command here is /replay.");
+  }
+  const std::string_view name = take_word(line);
+  if (name.empty() || name == "help") {
+    return Reply{overview()};
+  }
+  const Command* command = find_command(name);
+  if (command == nullptr) {
+    return refuse("There is no /replay {}. There is {}", name, overview());
+  }
+  if (command->needs_playback && viewer.playback() == nullptr) {
+    return refuse("You are not watching anything. /replay list shows what is on.");
+  }
+  const bool needs_argument = !command->argument.empty() && !command->argument.starts_with('[');
+  if (line.empty() ? needs_argument : command->argument.empty()) {
+    return refuse("Usage: /replay {}", command->usage());
+  }
+  return command->run(viewer, line);
+}
+
+Completions complete_command(Viewer& viewer, std::string_view line) {
+  constexpr std::string_view prefix = "/replay ";
+  if (!line.starts_with(prefix)) {
+    return {};
+  }
+  Completions found{.start = prefix.size()};
+  if (const std::size_t space = line.find(' ', found.start); space == std::string_view::npos) {
+    for (const Command& command : commands) {
+      found.words.emplace_back(command.name);
+    }
+  } else if (const Command* command = find_command(line.substr(found.start, space - found.start));
+             command && command->suggest) {
+    found = {space + 1, command->suggest(viewer)};
+  }
+  std::erase_if(found.words, [typed = line.substr(found.start)](const std::string& word) {
+    return !boost::istarts_with(word, typed);
+  });
+  found.words.resize(std::min(found.words.size(), most_completions));
+  return found;
+}
+
+Result<std::int64_t> parse_time(std::string_view text, int tick_rate) {
+  const auto not_a_time = [text] {
+    return refuse("\"{}\" is not a time. Write seconds (90), minutes (1:30) or ticks (1800t).",
+                  text);
+  };
+  if (text.ends_with('t')) {
+    const auto ticks = parse_number(text.substr(0, text.size() - 1));
+    return ticks && *ticks == std::floor(*ticks) ? Result<std::int64_t>{to_ticks(*ticks)}
+                                                 : not_a_time();
+  }
+
+  text.remove_suffix(text.ends_with('s') ? 1 : 0);
+  double seconds = 0;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(':', start), text.size());
+    const auto part = parse_number(text.substr(start, end - start));
+    if (!part || (start > 0 && (*part < 0 || *part >= 60 || text.starts_with('-')))) {
+      return not_a_time();
+    }
+    seconds = seconds * 60 + *part;
+    start = end + 1;
+  }
+  return to_ticks(seconds * tick_rate);
+}
+
+}  // namespace afterimage::theatre

@@ -1,0 +1,38 @@
+#pragma once
+
+// `/replay` and its subcommands.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <afterimage/result.hpp>
+
+#include "minecraft/outbound/chat.hpp"
+
+namespace afterimage::theatre {
+
+class Viewer;
+
+/// Lines of chat.
+using Reply = std::vector<std::string>;
+
+std::vector<minecraft::Subcommand> subcommands();
+
+/// `line` has no slash. An error's message is for the player.
+Result<Reply> run_command(Viewer& viewer, std::string_view line);
+
+struct Completions {
+  std::size_t start = 0;  ///< The byte of the line from which they replace it.
+  std::vector<std::string> words;
+};
+
+/// `line` is what has been typed so far, with its slash.
+Completions complete_command(Viewer& viewer, std::string_view line);
+
+/// Reads `90` (seconds), `1:30` or `1800t` as a number of ticks.
+Result<std::int64_t> parse_time(std::string_view text, int tick_rate);
+
+}  // namespace afterimage::theatre

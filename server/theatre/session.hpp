@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <random>
+#include <string>
+#include <string_view>
+
+#include "minecraft/frames.hpp"
+#include "minecraft/outbound/outlet.hpp"
+#include "theatre/programme.hpp"
+#include "theatre/viewer.hpp"
+
+namespace afterimage::theatre {
+
+/// What all of a theatre's sessions share.
+struct House {
+  static constexpr std::size_t seats = 1000;
+
+  Programme programme;
+  std::mt19937_64 random;
+  minecraft::Zlib zlib;
+  std::size_t viewers = 0;
+};
+
+/// One client, from its handshake to its last packet. It knows nothing of sockets: it is given the
+/// bytes that came in and a tick every 50 ms, and it leaves what is to go out in `outbox`.
+class Session {
+ public:
+  /// `house` must outlive it.
+  explicit Session(House& house);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  void receive(ByteView bytes);
+  /// Says how many chunks it sent, of the `most_chunks` that it may.
+  std::size_t tick(std::size_t most_chunks);
+  /// Tells the client why, if it can be told, and ends.
+  void end(std::string_view reason);
+
+  minecraft::FrameWriter& outbox() { return outbox_; }
+  /// Whether it is in the world, where what it sends waits for the tick.
+  bool playing() const { return state_ == State::play; }
+  /// Send what is left, and close.
+  bool ended() const { return state_ == State::ended; }
+
+ private:
+  enum class State { handshake, status, login, admitted, negotiating, configuring, play, ended };
+
+  void deliver(ByteView packet);
+
+  // One for each state. They read a whole packet, and act on it only if it was sound.
+  void read_handshake(minecraft::PacketReader& in);
+  void read_status(minecraft::PacketReader& in);
+  void read_login(minecraft::PacketReader& in);
+  void read_configuration(minecraft::PacketReader& in);
+  void read_play(minecraft::PacketReader& in);
+
+  void admit(std::string_view name);
+  void queue(std::optional<std::int32_t> completion, std::string_view line);
+  void answer_requests();
+  void keep_alive();
+
+  struct Request {
+    std::optional<std::int32_t> completion;  // Its id, if the line is to be completed, not run.
+    std::string line;
+  };
+
+  House* house_;
+  State state_ = State::handshake;
+  minecraft::FrameReader inbox_;
+  minecraft::FrameWriter outbox_;
+  std::int64_t ticks_ = 0;
+  std::int32_t protocol_ = 0;
+  bool status_sent_ = false;
+  std::string name_;
+
+  std::optional<minecraft::Outlet> outlet_;
+  std::optional<Viewer> viewer_;
+  std::deque<Request> requests_;
+  std::optional<std::int64_t> challenge_;  // The keep-alive that awaits its answer.
+  std::int64_t challenged_at_ = 0;
+};
+
+}  // namespace afterimage::theatre

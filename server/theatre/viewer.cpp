@@ -1,0 +1,100 @@
+#include "theatre/viewer.hpp"
+
+#include <utility>
+
+#include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
+
+#include "minecraft/outbound/chat.hpp"
+#include "theatre/commands.hpp"
+#include "wording.hpp"
+
+namespace afterimage::theatre {
+
+Viewer::Viewer(minecraft::Outlet& outlet, const Programme& programme, Uuid uuid, std::string name,
+               std::uint64_t seed)
+    : outlet_{&outlet},
+      programme_{&programme},
+      name_{std::move(name)},
+      stage_{outlet, uuid, name_, seed} {
+  stage_.show_lobby();
+  minecraft::send_command_tree(outlet, "replay", subcommands());
+  if (programme.size() == 1) {
+    obey("replay watch " + programme.front().id);
+  } else {
+    tell("Welcome to the theatre. /replay list shows what is on.");
+  }
+}
+
+Result<> Viewer::watch(const Show& show) {
+  playback_.reset();
+  stage_.prepare(show.replay);
+  show_ = &show;
+  playback_.emplace(show.replay, show.anchor, stage_);
+  return playback_->seek(show.replay.first_tick()).or_else([&](const Error& /*error*/) {
+    leave();
+  });
+}
+
+void Viewer::leave() {
+  playback_.reset();
+  show_ = nullptr;
+  stage_.show_lobby();
+}
+
+void Viewer::obey(std::string_view line) {
+  const auto moment = [&] { return playback_ ? std::optional{playback_->tick()} : std::nullopt; };
+  const std::optional<Tick> before = moment();
+  const Result<Reply> reply = run_command(*this, line);
+  just_moved_ = just_moved_ || moment() != before;
+  stage_.end_frame();
+
+  if (!reply) {
+    complain(reply.error());
+    return;
+  }
+  for (const std::string& text : *reply) {
+    tell(text);
+  }
+}
+
+std::size_t Viewer::tick(std::size_t most_chunks) {
+  if (!std::exchange(just_moved_, false) && playback_ && !stage_.settling()) {
+    if (const Result<> played = playback_->advance(tick_length); !played) {
+      playback_->pause();
+      complain(played.error());
+    }
+  }
+  const std::size_t sent = stage_.end_tick(most_chunks);
+  if (const std::optional<Error> fault = stage_.take_fault()) {
+    complain(*fault);
+  }
+  report_stand_ins();
+  return sent;
+}
+
+void Viewer::tell(std::string_view text) {
+  minecraft::send_message(*outlet_, printable(text), "gray");
+}
+
+void Viewer::complain(const Error& error) {
+  std::string text = printable(error.message);
+  if (error.code != Errc::invalid) {
+    spdlog::warn("{} cannot be shown all of a recording: {}", name_, text);
+    text = "Part of this recording cannot be shown: " + text;
+  }
+  minecraft::send_message(*outlet_, text, "red");
+}
+
+void Viewer::report_stand_ins() {
+  // At each doubling, so that a recording full of unknown names cannot flood the log.
+  const auto& names = stage_.lexicon().stand_ins();
+  if (names.size() > 2 * stand_ins_reported_) {
+    stand_ins_reported_ = names.size();
+    spdlog::info("{} on {} sees stand-ins for {}: {}", name_, outlet_->version().release(),
+                 counted(names.size(), "name"),
+                 printable(fmt::to_string(fmt::join(names, ", ")).substr(0, 500)));
+  }
+}
+
+}  // namespace afterimage::theatre
