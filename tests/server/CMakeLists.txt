@@ -1,0 +1,3 @@
+afterimage_tests(server
+  SOURCES commands_test.cpp session_test.cpp
+  LINK afterimage::server_internal)

@@ -1,0 +1,97 @@
+#include "theatre/commands.hpp"
+
+#include <string>
+#include <vector>
+
+#include "support/games.hpp"
+#include "testing.hpp"
+#include "theatre/viewer.hpp"
+#include "wording.hpp"
+
+namespace afterimage::theatre {
+namespace {
+
+using testing::fails_with;
+using testing::must;
+using Words = std::vector<std::string>;
+
+/// A viewer in the lobby, whose packets go nowhere.
+struct Seat {
+  Result<Reply> run(const std::string& line) { return run_command(viewer, "replay " + line); }
+  std::string answer(const std::string& line) { return must(run(line)).at(0); }
+
+  Programme programme{must(make_show("final round", testing::walk(2401))),
+                      must(make_show("warm-up", testing::walk(21)))};
+  minecraft::Outlet outlet{minecraft::Version::newest(), [](ByteView) {}};
+  Viewer viewer{outlet, programme, {}, "Ann", 1};
+};
+
+TEST_CASE("a time is seconds, minutes or ticks") {
+  for (const char* text : {"90", "90s", "1:30", "0:01:30", "1800t", "90,0", "1:29.99"}) {
+    CAPTURE(text);
+    CHECK(must(parse_time(text, 20)) == 1800);
+  }
+  CHECK(must(parse_time("1.5", 64)) == 96);
+  CHECK(must(parse_time("-5", 20)) == -100);
+  for (const char* text : {"", "t", "soon", "1:", ":30", "1:60", "1:-5", "1.5t", "nan", "1e3"}) {
+    CAPTURE(text);
+    CHECK(fails_with(parse_time(text, 20), "is not a time"));
+  }
+}
+
+TEST_CASE("each control answers with where the playback is") {
+  Seat seat;
+  CHECK(fails_with(seat.run("pause"), "not watching anything"));
+  must(seat.run("watch FINAL round"));
+  CHECK(seat.answer("seek 1:30") == "Playing at 1:30.0 of 2:00.0 (tick 1800), speed 1");
+  CHECK(seat.answer("step  -10 ") == "Paused at 1:29.5 of 2:00.0 (tick 1790), speed 1");
+  CHECK(seat.answer("Speed -0.25x") == "Paused at 1:29.5 of 2:00.0 (tick 1790), speed -0.25");
+  CHECK(seat.answer("restart") == "Playing at 0:00.0 of 2:00.0 (tick 0), speed 0.25");
+  CHECK(seat.answer("seek " + std::string(200, '9')).find("(tick 2400)") != std::string::npos);
+  CHECK(seat.answer("loop").ends_with(", looping"));
+  CHECK(seat.answer("follow ann").ends_with("following Ann (sneak to stop)"));
+  CHECK(seat.answer("follow").ends_with(", looping"));
+  must(seat.run("leave"));
+  CHECK(seat.viewer.playback() == nullptr);
+}
+
+TEST_CASE("a wrong command says what would be right") {
+  Seat seat;
+  CHECK(fails_with(seat.run("watch"), "Usage: /replay watch ID"));
+  CHECK(fails_with(seat.run("watch semi"), "There is no recording \"semi\""));
+  must(seat.run("watch warm-up"));
+  CHECK(fails_with(seat.run("pause now"), "Usage: /replay pause"));
+  CHECK(fails_with(seat.run("speed 9"), "0.0625 to 8"));
+  CHECK(fails_with(seat.run("step 0.5"), "whole number"));
+  CHECK(fails_with(seat.run("follow Bob"), "\"Bob\" is not in this recording"));
+  CHECK(fails_with(seat.run("dance"), "seek TIME"));
+  CHECK(fails_with(run_command(seat.viewer, "op Ann"), "only command"));
+}
+
+TEST_CASE("the list can be narrowed to a player") {
+  Seat seat;
+  CHECK(must(seat.run("list ann")) == Words{"final round (2:00.0): Ann", "warm-up (0:01.0): Ann"});
+  CHECK(must(seat.run("list Bob")) == Words{"Bob is in none of the recordings."});
+}
+
+TEST_CASE("completion offers what fits, and says where it goes") {
+  Seat seat;
+  CHECK(complete_command(seat.viewer, "/replay s").words ==
+        Words{"speed", "seek", "step", "status"});
+  const Completions ids = complete_command(seat.viewer, "/replay watch Final r");
+  CHECK(ids.start == 14);
+  CHECK(ids.words == Words{"final round"});
+  CHECK(complete_command(seat.viewer, "/replay follow ").words.empty());
+  must(seat.run("watch warm-up"));
+  CHECK(complete_command(seat.viewer, "/replay follow ").words == Words{"Ann"});
+  CHECK(complete_command(seat.viewer, "/replay pause x").words.empty());
+  CHECK(complete_command(seat.viewer, "").words.empty());
+}
+
+TEST_CASE("somebody's text cannot command a terminal or start a line") {
+  CHECK(printable("Zoë\x1B[2J\n\xC2\x9B\xFF!") == "Zoë?[2J?\?!");
+  CHECK(clock_time(74'510, 20) == "1:02:05.5");
+}
+
+}  // namespace
+}  // namespace afterimage::theatre

@@ -1,0 +1,152 @@
+#include "theatre/session.hpp"
+
+#include <functional>
+#include <string>
+
+#include "support/games.hpp"
+#include "testing.hpp"
+
+namespace afterimage::theatre {
+namespace {
+
+using minecraft::PacketReader;
+using minecraft::PacketWriter;
+using testing::must;
+namespace clientbound = minecraft::clientbound;
+namespace serverbound = minecraft::serverbound;
+
+/// A client that does only what it is told, so that a test can skip steps and let minutes pass.
+struct Caller {
+  void send(std::int32_t id, const std::function<void(PacketWriter&)>& fields = {}) {
+    PacketWriter packet;
+    packet.start(id);
+    if (fields) {
+      fields(packet);
+    }
+    must(out.write(packet.view()));
+    session.receive(out.view());
+    out.clear();
+  }
+
+  void shake_hands() {
+    send(0, [](PacketWriter& packet) {
+      packet.varint(775);
+      packet.string("localhost");
+      packet.fixed<std::uint16_t>(25565);
+      packet.varint(2);
+    });
+  }
+
+  void start_login(std::string_view name) {
+    shake_hands();
+    send(0, [&](PacketWriter& packet) {
+      packet.string(name);
+      packet.uuid({});
+    });
+    out.start_compression(256);
+  }
+
+  void join() {
+    start_login("Ann");
+    send(version.id(serverbound::Login::login_acknowledged));
+    send(version.id(serverbound::Configuration::select_known_packs),
+         [](PacketWriter& packet) { packet.count(0); });
+    send(version.id(serverbound::Configuration::finish_configuration));
+    REQUIRE(session.playing());
+    session.outbox().clear();
+  }
+
+  /// Lets ticks pass, answering the keep-alives if `answering`. Says how many there were.
+  int wait(int ticks, bool answering) {
+    minecraft::FrameReader in{house.zlib};
+    in.start_compression();
+    int keep_alives = 0;
+    for (; ticks > 0; --ticks) {
+      session.tick(0);
+      in.append(session.outbox().view());
+      session.outbox().clear();
+      while (const auto bytes = must(in.next())) {
+        PacketReader packet{*bytes};
+        if (packet.varint() == version.id(clientbound::Play::keep_alive)) {
+          ++keep_alives;
+          send(version.id(serverbound::Play::keep_alive), [&](PacketWriter& answer) {
+            answer.fixed(packet.fixed<std::uint64_t>() + (answering ? 0 : 1));
+          });
+        }
+      }
+    }
+    return keep_alives;
+  }
+
+  bool was_told(std::string_view words) {
+    return session.ended() && as_text(session.outbox().view()).find(words) != std::string::npos;
+  }
+
+  const minecraft::Version& version = *minecraft::Version::find(775);
+  House house{{must(make_show("walk", testing::walk(10)))}, {}, minecraft::Zlib{}};
+  Session session{house};
+  minecraft::FrameWriter out{house.zlib};
+};
+
+TEST_CASE("a client has thirty seconds to log in") {
+  Caller caller;
+  caller.shake_hands();
+  for (int tick = 0; tick < 599; ++tick) {
+    caller.session.tick(0);
+  }
+  CHECK_FALSE(caller.session.ended());
+  caller.session.tick(0);
+  CHECK(caller.was_told("took too long"));
+}
+
+TEST_CASE("a client that answers its keep-alives stays, and one that guesses at them does not") {
+  Caller caller;
+  caller.join();
+  CHECK(caller.wait(1200, true) == 6);
+  CHECK(caller.wait(400, false) == 1);
+  CHECK_FALSE(caller.session.ended());
+  caller.session.tick(0);
+  CHECK(caller.was_told("stopped answering"));
+}
+
+TEST_CASE("a name that no player could have is refused") {
+  Caller caller;
+  caller.start_login(GENERATE("", "two words", "line\nbreak", "§4red"));
+  CHECK(caller.was_told("A name has"));
+}
+
+TEST_CASE("a full theatre says so") {
+  Caller caller;
+  caller.house.viewers = House::seats;
+  caller.start_login("Ann");
+  CHECK(caller.was_told("full"));
+}
+
+TEST_CASE("a client cannot skip a step of joining") {
+  Caller caller;
+  caller.start_login("Ann");
+  caller.send(caller.version.id(serverbound::Login::login_acknowledged));
+  caller.send(caller.version.id(serverbound::Configuration::finish_configuration));
+  CHECK(caller.was_told("out of turn"));
+  CHECK(caller.house.viewers == 0);
+}
+
+TEST_CASE("a flood of commands, or a packet that is too large, ends the session") {
+  Caller caller;
+  caller.join();
+  const auto command = caller.version.id(serverbound::Play::chat_command);
+  SECTION("commands") {
+    for (int n = 0; n <= 256; ++n) {
+      CHECK_FALSE(caller.session.ended());
+      caller.send(command, [](PacketWriter& packet) { packet.string("replay restart"); });
+    }
+    CHECK(caller.was_told("too many commands"));
+  }
+  SECTION("size") {
+    caller.send(command, [](PacketWriter& packet) { packet.raw(Bytes(65'536)); });
+    CHECK(caller.was_told("cannot be read"));
+  }
+}
+
+}  // namespace
+}  // namespace afterimage::theatre

@@ -1,0 +1,239 @@
+#include <algorithm>
+#include <csignal>
+#include <iterator>
+#include <numeric>
+#include <random>
+
+#include <sys/resource.h>
+
+#include <afterimage/file.hpp>
+#include <afterimage/playback.hpp>
+
+#include "chain.hpp"
+#include "compression.hpp"
+#include "container.hpp"
+#include "support/folder.hpp"
+#include "support/games.hpp"
+#include "testing.hpp"
+
+namespace afterimage::testing {
+namespace {
+
+Key secret() {
+  return as_bytes("correct horse");
+}
+
+Result<Receipt> check_bytes(const Bytes& bytes, Key key = {}) {
+  return open_container(source_of(bytes), key).and_then([&](const Container& container) {
+    return verify_container(container, key);
+  });
+}
+
+/// Two scenes, so two segments, with ground and block changes.
+Replay small_replay() {
+  return walk(4, [](Feed& feed, Recorder& recorder, ActorId, int n) {
+    if (n == 0) {
+      feed.load({}, Section::filled_with("stone"));
+      recorder.watch(4);
+    }
+    if (n == 2) {
+      recorder.cut_to(BlockPos{1, 0, 0});
+    }
+    feed.block({n, 0, 0}, "air", "stone");
+  });
+}
+
+std::vector<RecordPlace> records_of(const Bytes& bytes) {
+  ByteReader in{ByteView{bytes}.subspan(11)};
+  std::size_t ground = 0;
+  for (auto sections = in.fixed<std::uint32_t>(); sections > 0; --sections) {
+    ground += in.fixed<std::uint32_t>() + 32;
+  }
+  const ChainReader chain{source_of(bytes), false, {}};
+  std::vector<RecordPlace> records{must(chain.peek(bytes.size() - in.rest().size() + ground + 32))};
+  while (records.back().end() < bytes.size()) {
+    records.push_back(must(chain.peek(records.back().end())));
+  }
+  return records;
+}
+
+TEST_CASE("random recordings come back from their bytes unchanged") {
+  const auto seed = GENERATE(1U, 2U, 3U, 4U);
+  const Replay replay = random_game(seed, static_cast<int>(seed * seed) * 3, 500).replay;
+  const Bytes bytes = must(to_bytes(replay));
+  const Replay back = must(from_bytes(bytes));
+
+  CHECK(play_through(back) == play_through(replay));
+  CHECK(std::ranges::equal(back.actors(), replay.actors()));
+  CHECK(std::ranges::equal(back.scenes(), replay.scenes()));
+  CHECK(must(back.marks(back.first_tick(), back.last_tick())) ==
+        must(replay.marks(replay.first_tick(), replay.last_tick())));
+  CHECK(back.mark_counts() == replay.mark_counts());
+  CHECK(must(to_bytes(back)) == bytes);
+}
+
+TEST_CASE("the header, actors, ground and losses come back whole, whatever their bytes") {
+  const Header header{.label = "final \xFF\n",
+                      .started = UtcTime{std::chrono::milliseconds{1'798'000'000'123}},
+                      .server = "duels-3",
+                      .attributes = {{"kit", "axe"}, {"", std::string{"a\0b", 3}}}};
+  const Actor actor{*Uuid::parse("00112233-4455-6677-8899-aabbccddeeff"),
+                    "kind",
+                    "näme",
+                    "skin",
+                    "signature",
+                    "item",
+                    "block",
+                    true};
+  std::vector<std::string> palette(Section::volume);
+  std::vector<std::uint16_t> cells(Section::volume);
+  std::iota(cells.begin(), cells.end(), 0);
+  std::ranges::transform(cells, palette.begin(), [](int n) { return std::to_string(n % 1000); });
+
+  Feed feed{64};
+  const WorldId nether = feed.add_world({"arena", "minecraft:the_nether"});
+  Recorder recorder = feed.record({{-5, 6, 7}, nether}, {.header = header, .max_actors = 1});
+  feed.load({-1, 0, 0}, must(Section::make(palette, cells)), nether);
+  recorder.watch(1);
+  recorder.follow(feed.add(actor, {}, nether));
+  recorder.follow(feed.add(player("extra"), {}, nether));
+
+  const Replay back = must(from_bytes(must(to_bytes(must(recorder.stop())))));
+  CHECK(back.header() == header);
+  CHECK(back.tick_rate() == 64);
+  CHECK(back.actor(ActorIndex{0}) == actor);
+  CHECK(back.dropped() == Dropped{.actors = 1});
+  CHECK(back.scenes()[0].world == World{"arena", "minecraft:the_nether"});
+  CHECK(must(back.section(back.scenes()[0].ground.at(0)))->block(4095) == "95");
+}
+
+TEST_CASE("every flipped bit, every cut and anything added fails verification") {
+  const Key key = GENERATE(false, true) ? secret() : Key{};
+  const Bytes whole = must(to_bytes(small_replay(), key));
+  REQUIRE(check_bytes(whole, key));
+
+  for (std::size_t place = 0; place < whole.size(); ++place) {
+    CAPTURE(place);
+    REQUIRE_FALSE(check_bytes({whole.data(), whole.data() + place}, key));
+    for (int bit = 0; bit < 8; ++bit) {
+      Bytes edited = whole;
+      edited[place] ^= static_cast<std::uint8_t>(1 << bit);
+      REQUIRE_FALSE(check_bytes(edited, key));
+    }
+  }
+  Bytes longer = whole;
+  longer.push_back(0);
+  CHECK(fails_with(check_bytes(longer, key), "cut, added to or edited"));
+}
+
+TEST_CASE("a record that is removed, repeated or swapped fails verification") {
+  const Bytes whole = must(to_bytes(small_replay()));
+  const auto records = records_of(whole);
+  REQUIRE(records.size() == 7);
+  const auto with_records = [&](const std::vector<RecordPlace>& order) {
+    Bytes bytes{whole.data(), whole.data() + records.front().offset};
+    for (const RecordPlace& record : order) {
+      bytes.insert(bytes.end(), whole.data() + record.offset, whole.data() + record.end());
+    }
+    return check_bytes(bytes);
+  };
+  REQUIRE(with_records(records));
+
+  for (std::ptrdiff_t i = 0; i < std::ssize(records); ++i) {
+    auto order = records;
+    order.erase(order.begin() + i);
+    CHECK_FALSE(with_records(order));
+    order = records;
+    order.insert(order.begin() + i, *(records.begin() + i));
+    CHECK_FALSE(with_records(order));
+    for (std::ptrdiff_t j = 0; j < i; ++j) {
+      order = records;
+      std::iter_swap(order.begin() + i, order.begin() + j);
+      CHECK_FALSE(with_records(order));
+    }
+  }
+}
+
+TEST_CASE("a signed file plays without its key, but only its key vouches for it") {
+  const Bytes signed_bytes = must(to_bytes(small_replay(), secret()));
+  CHECK(play_through(must(from_bytes(signed_bytes))) == play_through(small_replay()));
+  CHECK(fails_with(check_bytes(signed_bytes), "only with its key"));
+  CHECK(fails_with(check_bytes(signed_bytes, as_bytes("guess")), "key is wrong"));
+
+  const Bytes hashed_again = must(to_bytes(must(from_bytes(signed_bytes))));
+  CHECK(fails_with(check_bytes(hashed_again, secret()), "not signed"));
+}
+
+TEST_CASE("damage is found when it is read, and the frame on show stays") {
+  Bytes bytes = must(to_bytes(small_replay()));
+  bytes[records_of(bytes)[4].offset + 10] ^= 1;
+  Screen screen;
+  Playback playback{must(from_bytes(bytes)), screen};
+  must(playback.seek(Tick{101}));
+  CHECK(fails_with(playback.seek(Tick{103}), "edited or damaged"));
+  CHECK(playback.tick() == Tick{101});
+  CHECK(screen.x_of("Ann") == 1);
+}
+
+TEST_CASE("a newer format is refused by name, and another kind of file as that") {
+  Bytes bytes = must(to_bytes(small_replay()));
+  bytes[9] = 2;
+  CHECK(fails_with(from_bytes(bytes), "format 2"));
+  CHECK(fails_with(from_bytes({}), "not an .aimg"));
+  CHECK(fails_with(from_bytes({'P', 'K', 3, 4}), "not an .aimg"));
+}
+
+TEST_CASE("compressed data that is larger than it may be is refused") {
+  const Bytes frame = Compressor{}.compress(Bytes(1001));
+  CHECK(must(decompress(frame, 1001)).size() == 1001);
+  CHECK(fails_with(decompress(frame, 1000), "larger than it may be"));
+}
+
+TEST_CASE("a recording stops itself before its file passes the size limit") {
+  constexpr std::size_t limit = 1 << 20;
+  Feed feed;
+  Recorder recorder = feed.record({}, {.max_bytes = limit});
+  std::mt19937 random{GENERATE(1U)};
+  std::string noise(4096, 0);
+  for (Tick tick; recorder.recording(); ++tick) {
+    std::ranges::generate(noise, [&] { return static_cast<char>(random()); });
+    feed.mark({.kind = "noise", .text = noise});
+    must(feed.commit(tick));
+  }
+  const Replay replay = must(recorder.stop());
+  CHECK(replay.dropped().ending);
+  CHECK(must(to_bytes(replay)).size() == Approx(0.85 * limit).margin(0.15 * limit));
+}
+
+TEST_CASE("save, load and verify agree on a real file") {
+  const Folder folder;
+  const Receipt saved = must(save(small_replay(), folder / "a.aimg"));
+  CHECK(saved.first == Tick{100});
+  CHECK(saved.last == Tick{103});
+  CHECK(must(verify(folder / "a.aimg")).digest == saved.digest);
+  CHECK(must(load(folder / "a.aimg")).ticks() == 4);
+  CHECK(fails_with(load(folder / "b.aimg"), "b.aimg: cannot open: No such file"));
+  CHECK(fails_with(load(folder.path()), "folder"));
+  CHECK(fails_with(save(small_replay(), folder / "no" / "a.aimg"), "cannot create"));
+}
+
+TEST_CASE("a save that runs out of room leaves the old file, and nothing else") {
+  const Folder folder;
+  const std::string digest = must(save(walk(2), folder / "a.aimg")).digest;
+
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit tight{100, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &tight);
+  const Result<Receipt> saved = save(small_replay(), folder / "a.aimg");
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+
+  CHECK(fails_with(saved, "cannot write"));
+  CHECK(must(verify(folder / "a.aimg")).digest == digest);
+  CHECK(std::distance(std::filesystem::directory_iterator{folder.path()}, {}) == 1);
+}
+
+}  // namespace
+}  // namespace afterimage::testing
