@@ -133,7 +133,7 @@ async function watch(t, { packets = [], frame, editRegistries, tags = emptyTags(
     port: 0,
     version: release,
     "online-mode": false,
-    registryCodec,
+    ...{ registryCodec }, // Missing from the library's typings.
     // A viewer that has seen a mistake hangs up in the middle of the script.
     errorHandler: (client) => client.socket.destroy(),
   });

@@ -95,6 +95,7 @@ function checkSections({ game, protocol, registries, dimension }, data) {
       .reduce((sum, { count }) => sum + count, 0);
     assert(stated >= actual, `a section of ${actual} blocks has the block count ${stated}`);
   }
+  // The retail client lets these pass, but from us they would mean that it had misread the rest.
   assert(reader.rest.length === 0, `chunk data has ${reader.rest.length} trailing bytes`);
 }
 
