@@ -80,7 +80,7 @@ Result<> check(const Mark& mark) {
 }
 
 Result<> check(const Header& header) {
-  std::size_t size = header.label.size() + header.server.size();
+  std::size_t size = header.label.size() + header.server.size() + header.kind.size();
   for (const auto& [key, value] : header.attributes) {
     size += key.size() + value.size();
   }

@@ -6,12 +6,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include <afterimage/file.hpp>
 
 #include "bytes.hpp"
 #include "disk.hpp"
 #include "progress.hpp"
+#include "stored_section.hpp"
 
 namespace afterimage {
 
@@ -31,6 +33,7 @@ struct Container {
   bool is_signed = false;
   std::string digest;
   std::size_t size = 0;
+  std::vector<SectionKey> sections;
 };
 
 /// Reads the header, the tables and the index. The rest is read, and checked, when it is needed.

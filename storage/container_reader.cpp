@@ -106,7 +106,7 @@ class ContainerReader {
                                                        std::move(layout_), contents_.names.size());
           return Container{
               Replay{std::make_shared<const Reel>(std::move(contents_), std::move(archive))},
-              is_signed_, digest_, source_->size()};
+              is_signed_, digest_, source_->size(), std::move(section_keys_)};
         });
   }
 
@@ -221,6 +221,7 @@ class ContainerReader {
           for (std::size_t i = 0; i < keys.size(); ++i) {
             layout_.sections[i].key = keys[i];
           }
+          section_keys_ = keys;
           return {};
         });
   }
@@ -252,6 +253,7 @@ class ContainerReader {
   std::optional<ChainReader> chain_;
   Layout layout_;
   Contents contents_;
+  std::vector<SectionKey> section_keys_;
 };
 
 }  // namespace

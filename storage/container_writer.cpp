@@ -128,7 +128,7 @@ Result<Receipt> save_container(const Replay& replay, const std::filesystem::path
     return write_container(replay, key, progress).and_then([&](const Bytes& bytes) {
       return file.write(bytes).and_then([&] { return file.commit(); }).map([&] {
         return Receipt{replay.first_tick(), replay.last_tick(),
-                       to_hex(ByteView{bytes}.last(sizeof(Sha256)))};
+                       to_hex(ByteView{bytes}.last(sizeof(Sha256))), path.stem().string()};
       });
     });
   };

@@ -97,7 +97,7 @@ void write_totals(ByteWriter& out, const Contents& contents) {
   for (const auto count : dropped_counts) {
     out.varint(contents.dropped.*count);
   }
-  out.varint(contents.dropped.ending ? 1 : 0);
+  out.varint((contents.dropped.ending ? 1U : 0U) | (contents.dropped.interrupted ? 2U : 0U));
   out.varint(contents.mark_counts.size());
   for (const auto& [kind, count] : contents.mark_counts) {
     out.text(kind);
@@ -109,7 +109,9 @@ void read_totals(ByteReader& in, Contents& contents) {
   for (const auto count : dropped_counts) {
     contents.dropped.*count = in.varint();
   }
-  contents.dropped.ending = in.at_most(1) == 1;
+  const std::size_t flags = in.at_most(3);
+  contents.dropped.ending = (flags & 1) != 0;
+  contents.dropped.interrupted = (flags & 2) != 0;
   for (std::size_t n = in.at_most(contents.names.size()); n > 0 && in.ok(); --n) {
     const std::string kind{in.text()};
     contents.mark_counts[kind] = in.varint();
@@ -125,6 +127,8 @@ Bytes encode_header(const Contents& contents) {
   message.set_tick_rate(static_cast<std::uint32_t>(contents.tick_rate));
   message.set_label(header.label);
   message.set_server(header.server);
+  message.set_kind(header.kind);
+  message.set_captured(header.captured);
   if (header.started) {
     message.set_started(header.started->time_since_epoch().count());
   }
@@ -148,7 +152,10 @@ Result<> decode_header(ByteView bytes, Contents& contents) {
     return fail(Errc::unsupported, "the recording was never finished");
   }
   contents.tick_rate = static_cast<int>(message.tick_rate());
-  contents.header = {.label = message.label(), .server = message.server()};
+  contents.header = {.label = message.label(),
+                     .server = message.server(),
+                     .kind = message.kind(),
+                     .captured = message.captured()};
   if (message.has_started()) {
     contents.header.started = UtcTime{std::chrono::milliseconds{message.started()}};
   }

@@ -28,6 +28,8 @@ struct Header {
   std::optional<UtcTime> started;  ///< Passed in, since a recorder reads no clock.
   std::string server;
   std::map<std::string, std::string> attributes;
+  std::string kind;       ///< A word to search by, such as `duel` or `death`.
+  bool captured = false;  ///< Cut from the black box, so its players did not ask for it.
 
   friend bool operator==(const Header&, const Header&) = default;
 };
@@ -38,7 +40,8 @@ struct Dropped {
   std::uint64_t block_changes = 0;
   std::uint64_t marks = 0;
   std::uint64_t sections = 0;
-  bool ending = false;  ///< It stopped itself, at the limit of time or size.
+  bool ending = false;       ///< It stopped itself, at the limit of time or size.
+  bool interrupted = false;  ///< It is what could be recovered of a journal or a damaged file.
 
   friend bool operator==(const Dropped&, const Dropped&) = default;
 };

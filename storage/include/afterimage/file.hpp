@@ -23,6 +23,7 @@ struct Receipt {
   Tick first;
   Tick last;
   std::string digest;  ///< In hexadecimal. It covers the whole recording.
+  std::string id;      ///< Its id in a catalog; for a file, its name without the extension.
 };
 
 [[nodiscard]] Result<std::vector<std::uint8_t>> to_bytes(const Replay& replay, Key key = {});
