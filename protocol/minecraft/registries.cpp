@@ -72,57 +72,33 @@ Bytes known_packs(const Version& version) {
   return out.take();
 }
 
-using Describe = void (*)(PacketWriter& out, std::string_view entry, const Registries& registries);
-
-void describe_dimension(PacketWriter& out, std::string_view entry, const Registries& registries) {
-  const Dimension& dimension = registries.dimension(entry);
-  NbtCompound{out}
-      .integer("min_y", dimension.heights.min_y)
-      .integer("height", dimension.heights.height)
-      .integer("logical_height", dimension.heights.height)
-      .boolean("has_skylight", dimension.has_sky_light);
-}
-
-void describe_biome(PacketWriter& out, std::string_view /*entry*/, const Registries& /*all*/) {
-  NbtCompound{out}
-      .boolean("has_precipitation", false)
-      .real("temperature", 0.5)
-      .real("downfall", 0.5)
-      .compound("effects");
-}
-
-void describe_damage(PacketWriter& out, std::string_view entry, const Registries& /*all*/) {
-  NbtCompound{out}.string("message_id", entry).string("scaling", "never").real("exhaustion", 0);
-}
-
-/// Null for a registry that the described form leaves out.
-Describe describer_of(std::string_view registry) {
+/// Writes as much of an entry as bots read, which for most registries is nothing.
+void describe(PacketWriter& out, std::string_view registry, std::string_view entry,
+              const Registries& registries) {
+  NbtCompound fields{out};
   if (registry == "dimension_type") {
-    return describe_dimension;
+    const Dimension& dimension = registries.dimension(entry);
+    fields.integer("min_y", dimension.heights.min_y)
+        .integer("height", dimension.heights.height)
+        .integer("logical_height", dimension.heights.height)
+        .boolean("has_skylight", dimension.has_sky_light);
+  } else if (registry == "worldgen/biome") {
+    fields.boolean("has_precipitation", false)
+        .real("temperature", 0.5)
+        .real("downfall", 0.5)
+        .compound("effects");
+  } else if (registry == "damage_type") {
+    fields.string("message_id", entry).string("scaling", "never").real("exhaustion", 0);
   }
-  if (registry == "worldgen/biome") {
-    return describe_biome;
-  }
-  return registry == "damage_type" ? describe_damage : nullptr;
 }
 
-bool is_sent(std::string_view registry, RegistryForm form) {
-  return form == RegistryForm::named || describer_of(registry) != nullptr;
-}
-
-bool is_built_in(std::string_view registry) {
-  return std::ranges::any_of(core_pack::built_in,
-                             [&](const auto& row) { return row.registry.name == registry; });
-}
-
-Bytes tags(const Version& version, RegistryForm form) {
+Bytes tags(const Version& version) {
   // By registry, then by tag.
   std::map<std::string_view, std::map<std::string_view, List>> members;
   for (const core_pack::Tags& row : core_pack::tags) {
-    const std::string_view registry = row.registry.name;
-    if (row.registry.in(version.protocol()) && (is_sent(registry, form) || is_built_in(registry))) {
+    if (row.registry.in(version.protocol())) {
       for (const std::string_view tag : words(row.names)) {
-        members[registry][tag] = words(row.members);
+        members[row.registry.name][tag] = words(row.members);
       }
     }
   }
@@ -150,9 +126,6 @@ std::vector<Bytes> contents(const Version& version, const Registries& registries
   std::vector<Bytes> packets;
   PacketWriter out;
   for (const auto& [registry, entries] : gather(core_pack::entries, version.protocol())) {
-    if (!is_sent(registry, form)) {
-      continue;
-    }
     out.start(version.id(Configuration::registry_data));
     write_name(out, registry);
     out.count(entries.size());
@@ -160,12 +133,12 @@ std::vector<Bytes> contents(const Version& version, const Registries& registries
       write_name(out, entry.name);
       out.boolean(form == RegistryForm::described);
       if (form == RegistryForm::described) {
-        describer_of(registry)(out, entry.name, registries);
+        describe(out, registry, entry.name, registries);
       }
     }
     packets.push_back(out.take());
   }
-  packets.push_back(tags(version, form));
+  packets.push_back(tags(version));
   return packets;
 }
 

@@ -20,8 +20,8 @@ namespace afterimage::minecraft {
 enum class RegistryForm : std::uint8_t {
   /// Entries by name alone, for a client that has the game's core pack, as the retail one does.
   named,
-  /// Dimension types, biomes and damage types, with the NBT that bots read. This is too little for
-  /// the retail client.
+  /// The same entries and tags, each entry with the NBT that bots read of it. That is too little
+  /// for the retail client.
   described,
 };
 

@@ -150,6 +150,18 @@ TEST_CASE("the ids that we use are places in what was sent, in both forms") {
   }
 }
 
+TEST_CASE("a bot is sent the same entries and tags as the retail client, each entry with NBT") {
+  for (const Version& version : Version::all()) {
+    const Received named{version, RegistryForm::named};
+    const Received described{version, RegistryForm::described};
+    CHECK(described.entries == named.entries);
+    CHECK(described.tags == named.tags);
+    for (const auto& [registry, data] : described.data) {
+      CHECK(std::ranges::all_of(data, &Nbt::operator bool));
+    }
+  }
+}
+
 TEST_CASE("a bot is told each dimension's heights") {
   for (const Version& version : Version::all()) {
     const Received received{version, RegistryForm::described};
