@@ -1,4 +1,5 @@
 afterimage_room(server
+  address.cpp
   cli/console.cpp
   cli/info.cpp
   cli/serve.cpp

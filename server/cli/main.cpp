@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "address.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "limits.hpp"
@@ -21,6 +22,11 @@ CLI::Validator ends_in(const std::string& extension) {
             return extension_of(path) == extension ? "" : path + " does not end in " + extension;
           },
           ""};
+}
+
+std::string check_address(const std::string& text) {
+  const Result<Address> address = parse_address(text);
+  return address ? "" : text + ": " + address.error().message;
 }
 
 /// The commands and their arguments.
@@ -95,9 +101,7 @@ class Program {
         });
     command.add_option("input", in_, "A .csv or .mcpr file")->type_name("FILE")->required();
     add_output(command, ".aimg");
-    command
-        .add_option("--anchor", anchor_,
-                    "Where positions are measured from (0,0,0; in an .mcpr, its player)")
+    command.add_option("--anchor", anchor_, "Where positions are measured from (0,0,0)")
         ->option_text("X,Y,Z")
         ->delimiter(',')
         ->expected(3)
@@ -139,7 +143,8 @@ class Program {
         ->option_text("FILE ...");
     command
         .add_option("--listen", address_, "The address (127.0.0.1:25565); port 0 picks a free one")
-        ->option_text("HOST:PORT");
+        ->option_text("HOST:PORT")
+        ->check(check_address);
     command.add_flag("--offline-mode", offline_mode_,
                      "Allow an address other than loopback, though names are not checked");
   }

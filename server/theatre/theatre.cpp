@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <csignal>
 #include <memory>
 #include <utility>
@@ -15,6 +14,7 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "address.hpp"
 #include "theatre/session.hpp"
 
 namespace afterimage::theatre {
@@ -135,20 +135,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::int64_t lingering_ticks_ = 0;
 };
 
-Result<tcp::endpoint> resolve(asio::io_context& context, const std::string& address) {
-  const std::size_t colon = address.rfind(':');
-  const std::string_view digits = std::string_view{address}.substr(colon + 1);
-  std::uint16_t port = 0;
-  const auto read = std::from_chars(digits.begin(), digits.end(), port);
-  if (colon == 0 || colon == std::string::npos || read.ec != std::errc{} ||
-      read.ptr != digits.end()) {
-    return fail(Errc::invalid, "it is not HOST:PORT, such as 127.0.0.1:25565");
+Result<tcp::endpoint> resolve(asio::io_context& context, const std::string& text) {
+  const Result<Address> address = parse_address(text);
+  if (!address) {
+    return fail(address.error());
   }
-
-  std::string host = address.substr(0, colon);
-  std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
   error_code error;
-  const auto found = tcp::resolver{context}.resolve(host, "0", error);
+  const auto found = tcp::resolver{context}.resolve(address->host, "0", error);
   if (error || found.empty()) {
     return fail(Errc::io, error.message());
   }
@@ -156,7 +149,8 @@ Result<tcp::endpoint> resolve(asio::io_context& context, const std::string& addr
   const auto v4 = std::find_if(found.begin(), found.end(), [](const auto& entry) {
     return entry.endpoint().address().is_v4();
   });
-  return tcp::endpoint{(v4 == found.end() ? found.begin() : v4)->endpoint().address(), port};
+  return tcp::endpoint{(v4 == found.end() ? found.begin() : v4)->endpoint().address(),
+                       address->port};
 }
 
 class Theatre {
