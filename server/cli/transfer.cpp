@@ -50,8 +50,9 @@ Result<Replay> read_csv(const ImportArguments& arguments, RecorderOptions option
 
 Result<Replay> read_mcpr(const ImportArguments& arguments, RecorderOptions options) {
   ProgressLine progress{"reading"};
-  return minecraft::import_mcpr(arguments.in,
-                                {std::move(options), arguments.anchor, progress.callback()})
+  return minecraft::import_mcpr(
+             arguments.in,
+             {std::move(options), arguments.anchor.value_or(BlockPos{}), progress.callback()})
       .map([](minecraft::McprImport&& import) {
         for (const std::string& warning : import.warnings) {
           warn(warning);

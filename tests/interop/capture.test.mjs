@@ -84,16 +84,15 @@ const alike = (a, b) =>
   );
 
 /**
- * Whether these are the mobs of a moment. The player who made the capture is not in its packets.
+ * Whether these are the mobs of a moment.
  *
  * @param {Body[]} bodies
  * @param {Moment} moment
  */
 function show(bodies, moment) {
-  const mobs = bodies.filter((body) => body.kind !== "player");
   return (
-    mobs.length === moment.bodies.length &&
-    moment.bodies.every((original) => mobs.some((mob) => alike(mob, original)))
+    bodies.length === moment.bodies.length &&
+    moment.bodies.every((original) => bodies.some((body) => alike(body, original)))
   );
 }
 
@@ -107,16 +106,23 @@ describe("a capture from the game's own server", { skip, concurrency: true }, ()
 
     const { actors } = JSON.parse(await succeed("info", recording, "--json"));
     const kinds = actors.map((/** @type {any} */ actor) => actor.kind.replace("minecraft:", ""));
-    assert.deepEqual(kinds.sort(), [
-      "bat",
-      "bat",
-      "bat",
-      "bat",
-      "bat",
-      "player",
-      "rabbit",
-      "rabbit",
-    ]);
+    // The bot that made the capture is not among them: a server never spawns a player's own body.
+    assert.deepEqual(kinds.sort(), ["bat", "bat", "bat", "bat", "bat", "rabbit", "rabbit"]);
+  });
+
+  test("starts its viewer on the surface, near its mobs", async (t) => {
+    const viewer = await join(t, await serve(t, await importRecording(t, file)));
+    await viewer.until("a mob", () => viewer.bodies().length > 0);
+    const at = viewer.world.placedAt;
+    assert(at);
+
+    const [x, y, z] = [at.x, at.y, at.z].map(Math.floor);
+    await viewer.until("the ground", () => viewer.blockAt({ x, y, z }));
+    assert.notEqual(viewer.blockAt({ x, y: y - 1, z }), "air");
+    for (let above = y; above < 320; above++) {
+      assert.equal(viewer.blockAt({ x, y: above, z }), "air");
+    }
+    assert(viewer.bodies().some((mob) => distance(mob.position, at) < 48));
   });
 
   for (const release of [oldestRelease, newestRelease]) {

@@ -38,7 +38,7 @@ async function assertRoundTrip(t, source, lookSteps) {
     assert(row, `${key} is missing`);
 
     const isPlayer = (original.kind ?? "minecraft:player") === "minecraft:player";
-    const lookStep = 360 / (isPlayer ? (lookSteps ?? 4096) : 256);
+    const lookStep = 360 / (lookSteps ?? (isPlayer ? 4096 : 256));
     for (const [column, text] of Object.entries(original)) {
       const [before, after] = [Number(text), Number(row[column])];
       const complaint = `${column} of ${key} went from ${text} to ${row[column]}`;
@@ -70,4 +70,4 @@ test("a mob that comes and goes keeps its kind and its ticks", (t) =>
   assertRoundTrip(t, writeDance(t, { ticks: 100 })));
 
 test("more look steps keep angles more exactly", (t) =>
-  assertRoundTrip(t, writeDance(t, { ticks: 10 }), 65_536));
+  assertRoundTrip(t, writeDance(t, { ticks: 100 }), 65_536));

@@ -241,7 +241,7 @@ function assertSummary({ actors, scenes, marks, ticks }) {
   assert.deepEqual(
     scenes.map((/** @type {any} */ s) => [s.first_tick, s.anchor, s.world, s.dimension]),
     [
-      [0, [-8, 65, 8], overworld.name, overworld.type],
+      [0, [0, 0, 0], overworld.name, overworld.type],
       [netherTick, [1, 41, 1], nether.name, nether.type],
       [lobbyTick, [1, 51, 1], lobby.name, lobby.type],
     ],

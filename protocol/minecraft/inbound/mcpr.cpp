@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <limits>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
@@ -121,8 +122,7 @@ class Importer {
     if (recorder_) {
       started = recorder_->cut_to(arrival->anchor);
     } else {
-      const Anchor anchor{options_.anchor.value_or(arrival->anchor.at), arrival->anchor.world};
-      recorder_.emplace(feed_, anchor, options_.recorder);
+      recorder_.emplace(feed_, Anchor{options_.anchor, arrival->anchor.world}, options_.recorder);
       started = recorder_->watch(std::numeric_limits<double>::infinity());
     }
     if (!started) {

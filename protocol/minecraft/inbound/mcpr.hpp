@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,8 +19,8 @@ namespace afterimage::minecraft {
 struct McprOptions {
   /// The capture's own start and server name fill the header where it has none.
   RecorderOptions recorder;
-  /// Of the first scene. Without it, the block where the recording player first stood.
-  std::optional<BlockPos> anchor;
+  /// Of the first scene. Each later one is anchored where the recording player arrived in it.
+  BlockPos anchor;
   /// Hears how much of the capture has been read, from 0 to 1.
   std::function<void(double fraction)> on_progress;
 };

@@ -4,11 +4,13 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "minecraft/dimension.hpp"
+#include "minecraft/names.hpp"
 #include "reel.hpp"
 
 namespace afterimage::minecraft {
@@ -30,20 +32,27 @@ Vec3 middle_of(const std::vector<Vec3>& places) {
   return distance(nearest, middle) > 16 ? nearest : middle;
 }
 
-/// What is learnt from the stretches of one scene, taken in order.
+/// Where some actors are on the first tick that has any of them.
+struct FirstSight {
+  void add(Tick tick, Vec3 place) {
+    if (places.empty() || tick < when) {
+      places = {place};
+      when = tick;
+    } else if (tick == when) {
+      places.push_back(place);
+    }
+  }
+
+  Tick when;
+  std::vector<Vec3> places;
+};
+
+/// What is learnt from the stretches of one scene.
 struct Findings {
   void add(const Replay& replay, const Segment& segment, BlockPos anchor) {
-    const auto by_start = [](const Run& run) { return run.range.first; };
-    if (segment.runs.empty()) {
-      return;
-    }
-    const Tick start = std::ranges::min(segment.runs, {}, by_start).range.first;
-    const bool is_first = players.empty() && others.empty();
     for (const Run& run : segment.runs) {
-      if (is_first && run.range.first == start) {
-        auto& group = replay.actor(run.actor).is_player() ? players : others;
-        group.push_back(segment.sample(run, start, anchor).position);
-      }
+      FirstSight& group = replay.actor(run.actor).is_player() ? players : others;
+      group.add(run.range.first, segment.sample(run, run.range.first, anchor).position);
     }
     for (const Frame& frame : segment.frames) {
       const std::int64_t y = BlockPos::containing(to_point(frame.position, anchor)).y;
@@ -52,11 +61,76 @@ struct Findings {
     }
   }
 
-  std::vector<Vec3> players;  // Where they are at first.
-  std::vector<Vec3> others;
+  FirstSight players;
+  FirstSight others;
   std::optional<std::int64_t> lowest_standing;
   std::optional<std::int64_t> lowest;
 };
+
+/// From the south and a little above.
+Viewpoint looking_at(Vec3 subject) {
+  return {.position = subject + Vec3{0, 3, 8}, .yaw = 180, .pitch = 25};
+}
+
+Vec3 middle_of_ground(const Scene& scene) {
+  std::vector<Vec3> places;
+  for (const Scene::Ground& ground : scene.ground) {
+    places.push_back(ground.at.block().corner() + Vec3{8, 8, 8});
+  }
+  return middle_of(places);
+}
+
+/// The point of the scene's ground that is nearest to `point`, at the same height.
+Vec3 over_ground(const Scene& scene, Vec3 point) {
+  const auto within = [&](const Scene::Ground& ground) {
+    const Vec3 corner = ground.at.block().corner();
+    return Vec3{std::clamp(point.x, corner.x + 0.5, corner.x + 15.5), point.y,
+                std::clamp(point.z, corner.z + 0.5, corner.z + 15.5)};
+  };
+  return within(std::ranges::min(scene.ground, {}, [&](const Scene::Ground& ground) {
+    return distance(within(ground), point);
+  }));
+}
+
+bool is_air(std::string_view block) {
+  const std::string_view name = without_namespace(block);
+  return name == "air" || name == "cave_air" || name == "void_air";
+}
+
+/// The highest place to stand that is above or below `point`, and not on the Nether's roof.
+std::optional<std::int64_t> surface_at(const Replay& replay, const Scene& scene, Vec3 point) {
+  constexpr std::int64_t nether_roof = 127;
+  const bool roofed = without_namespace(scene.world.dimension) == "the_nether";
+  const BlockPos column = BlockPos::containing(point);
+  const SectionPos stack = SectionPos::containing(column);
+
+  std::set<std::int64_t> filled;
+  for (const Scene::Ground& ground : scene.ground) {
+    if (ground.at.x != stack.x || ground.at.z != stack.z) {
+      continue;
+    }
+    const SectionPtr section = replay.section(ground).value_or(nullptr);
+    for (std::int64_t y = ground.at.y * 16; section && y < ground.at.y * 16 + 16; ++y) {
+      if (!is_air(section->block(Section::cell_of({column.x, y, column.z})))) {
+        filled.insert(y);
+      }
+    }
+  }
+  const auto top = std::find_if(filled.rbegin(), filled.rend(), [&](std::int64_t y) {
+    return !filled.contains(y + 1) && !filled.contains(y + 2) && !(roofed && y >= nether_roof);
+  });
+  return top == filled.rend() ? std::nullopt : std::optional{*top + 1};
+}
+
+/// A view from the open air, since mobs are as likely to be in caves as on the surface.
+Viewpoint overlooking(const Replay& replay, const Scene& scene, Vec3 subject) {
+  Viewpoint view = looking_at(subject);
+  view.position = over_ground(scene, view.position);
+  if (const auto surface = surface_at(replay, scene, view.position)) {
+    view.position.y = static_cast<double>(*surface);
+  }
+  return view;
+}
 
 }  // namespace
 
@@ -71,18 +145,18 @@ Result<Setting> survey(const Replay& replay, const Scene& scene) {
     found.add(replay, **segment, scene.anchor);
   }
 
-  // With ground and no players, the anchor is where whoever made the recording stood.
-  Vec3 subject = scene.anchor.corner();
-  if (!found.players.empty()) {
-    subject = middle_of(found.players);
-  } else if (scene.ground.empty() && !found.others.empty()) {
-    subject = middle_of(found.others);
-  }
-  Setting setting{.viewpoint = {.position = subject + Vec3{0, 3, 8}, .yaw = 180, .pitch = 25}};
+  const std::vector<Vec3>& players = found.players.places;
+  const std::vector<Vec3>& others = found.others.places;
   if (scene.ground.empty()) {
-    setting.floor = found.lowest_standing.value_or(found.lowest.value_or(scene.anchor.y));
+    const std::vector<Vec3>& actors = players.empty() ? others : players;
+    return Setting{looking_at(actors.empty() ? scene.anchor.corner() : middle_of(actors)),
+                   found.lowest_standing.value_or(found.lowest.value_or(scene.anchor.y))};
   }
-  return setting;
+  if (!players.empty()) {
+    return Setting{looking_at(middle_of(players))};
+  }
+  return Setting{
+      overlooking(replay, scene, others.empty() ? middle_of_ground(scene) : middle_of(others))};
 }
 
 BlockPos stage_anchor(const Scene& first_scene, const Setting& setting) {

@@ -93,7 +93,7 @@ TEST_CASE("a capture gives its header, its ticks and its anchor") {
   CHECK(replay.header() == Header{.started = UtcTime{1'700'000'000s}, .server = "pit"});
   CHECK(replay.first_tick() == Tick{2});
   CHECK(replay.last_tick() == Tick{22});
-  CHECK(replay.scenes()[0].anchor == BlockPos{10, 64, -4});
+  CHECK(replay.scenes()[0].anchor == BlockPos{0, 0, 0});
   CHECK(last_x(replay) == 20);
   CHECK(std::ranges::is_sorted(progress));
   CHECK(progress.back() == 1);
@@ -115,16 +115,12 @@ TEST_CASE("each world is a scene, and only the first takes the caller's anchor")
   CHECK(nether.ground.size() == 16);
 }
 
-TEST_CASE("a capture that places no player is anchored at its first entity") {
+TEST_CASE("a world that places no player is anchored at its first entity") {
   Capture capture;
-  capture.frames().clear();
-  auto joining = capture.joining();
-  joining.back() = capture.spawn(1, "cow", {5, 6, 7});
-  for (const Bytes& bytes : joining) {
-    capture.add(0, bytes);
-  }
+  capture.add(1150, capture.respawn("minecraft:the_nether", 1));
+  capture.add(1250, capture.spawn(2, "blaze", {5, 6, 7}));
 
-  CHECK(must(capture.run()).replay.scenes()[0].anchor == BlockPos{5, 6, 7});
+  CHECK(must(capture.run()).replay.scenes().back().anchor == BlockPos{5, 6, 7});
 }
 
 TEST_CASE("a bundle stays in one tick") {
@@ -262,7 +258,6 @@ TEST_CASE("a capture of Mojang's server is read whole") {
   CHECK(std::ranges::count(replay.actors(), true, &Actor::baby) == 1);
   CHECK(replay.mark_counts().at("sound") == 33);
   REQUIRE(replay.scenes().size() == 1);
-  CHECK(replay.scenes()[0].anchor == BlockPos{-460, 68, 128});
   CHECK(replay.scenes()[0].ground.size() > 72);
 }
 
