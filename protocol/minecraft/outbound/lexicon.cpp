@@ -7,6 +7,13 @@ std::string_view without_properties(std::string_view name) {
   return name.substr(0, name.find('['));
 }
 
+/// False for a block that no supported version has.
+bool is_passable(std::string_view state) {
+  const BlockStates& newest = Version::newest().blocks();
+  const auto id = newest.id(state);
+  return id && !newest.collides(*id);
+}
+
 }  // namespace
 
 std::int32_t Lexicon::block(std::string_view state) {
@@ -14,7 +21,7 @@ std::int32_t Lexicon::block(std::string_view state) {
     return *id;
   }
   note(without_properties(state));
-  return *version_->blocks().id("stone");
+  return is_passable(state) ? BlockStates::air : *version_->blocks().id("stone");
 }
 
 std::optional<std::int32_t> Lexicon::item(std::string_view name) {

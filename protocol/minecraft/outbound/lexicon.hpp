@@ -16,7 +16,7 @@ class Lexicon {
  public:
   explicit Lexicon(const Version& version) : version_{&version} {}
 
-  /// The stand-in is stone.
+  /// The stand-in is stone, or air for a newer version's block that bodies pass through.
   std::int32_t block(std::string_view state);
   /// Absent for no item. The stand-in is a barrier.
   std::optional<std::int32_t> item(std::string_view name);
