@@ -96,7 +96,7 @@ function show(bodies, moment) {
   );
 }
 
-describe("a capture from the game's own server", { skip, concurrency: true }, () => {
+describe("a capture from the game's own server", { skip, concurrency: 2 }, () => {
   test("imports with no packet unread", async (t) => {
     const recording = path.join(scratchFolder(t), "vanilla.aimg");
     const { status, stdout, stderr } = await run("import", file, "-o", recording);
@@ -112,7 +112,8 @@ describe("a capture from the game's own server", { skip, concurrency: true }, ()
 
   test("starts its viewer on the surface, near its mobs", async (t) => {
     const viewer = await join(t, await serve(t, await importRecording(t, file)));
-    await viewer.until("a mob", () => viewer.bodies().length > 0);
+    await viewer.until("a greeting", () => viewer.messages.length > 0);
+    await viewer.control("seek 1:00");
     const at = viewer.world.placedAt;
     assert(at);
 
@@ -122,7 +123,7 @@ describe("a capture from the game's own server", { skip, concurrency: true }, ()
     for (let above = y; above < 320; above++) {
       assert.equal(viewer.blockAt({ x, y: above, z }), "air");
     }
-    assert(viewer.bodies().some((mob) => distance(mob.position, at) < 48));
+    assert(viewer.bodies().some((mob) => distance(mob.position, at) < 16));
   });
 
   for (const release of [oldestRelease, newestRelease]) {

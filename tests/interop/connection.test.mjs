@@ -29,7 +29,7 @@ async function serveDance(t) {
 const ping = ({ port }, version = newestRelease) =>
   minecraftProtocol.ping({ host: "127.0.0.1", port, version, noPongTimeout: 60_000 });
 
-describe("a connection", { concurrency: true }, () => {
+describe("a connection", { concurrency: 3 }, () => {
   test("the server list shows the client's own protocol, and who is watching", async (t) => {
     const { theatre } = await serveDance(t);
 

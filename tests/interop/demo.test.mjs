@@ -122,7 +122,7 @@ describe("the demo duel", { concurrency: 3 }, () => {
         .flatMap((frame) => frame.bodies)
         .findLast((body) => body.id === loser?.id);
       assert.equal(lastSeen?.metadata.health, 0);
-      assert(viewer.messages.some(({ text }) => /Red.*good luck/.test(text)));
+      assert(viewer.recordedChat.includes("[replay] <Red> good luck"));
 
       await viewer.control("pause");
       await viewer.control("seek 0");

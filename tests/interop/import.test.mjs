@@ -7,7 +7,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { describe, test } from "node:test";
 
-import { McprWriter, text, uuidOf } from "./support/mcpr-writer.mjs";
+import { McprWriter, skinOf, text, uuidOf } from "./support/mcpr-writer.mjs";
 import { run, scratchFolder, serve, succeed } from "./support/program.mjs";
 import { releases } from "./support/releases.mjs";
 import { Specimens } from "./support/specimen.mjs";
@@ -299,9 +299,7 @@ async function assertWatched(t, recording, release) {
     chest: "leather_chestplate",
     head: "iron_helmet",
   });
-  assert.deepEqual(world.profiles.get(body("Ann").uuid)?.properties, [
-    { name: "textures", value: "skin of Ann", signature: "signed Ann" },
-  ]);
+  assert.deepEqual(world.profiles.get(body("Ann").uuid)?.properties, [skinOf("Ann")]);
   assert.equal(body("zombie").metadata.baby, true);
 
   await viewer.control(`seek ${fightEnds}t`);

@@ -51,8 +51,9 @@ struct FirstSight {
 struct Findings {
   void add(const Replay& replay, const Segment& segment, BlockPos anchor) {
     for (const Run& run : segment.runs) {
-      FirstSight& group = replay.actor(run.actor).is_player() ? players : others;
-      group.add(run.range.first, segment.sample(run, run.range.first, anchor).position);
+      const Vec3 place = segment.sample(run, run.range.first, anchor).position;
+      (replay.actor(run.actor).is_player() ? players : others).add(run.range.first, place);
+      visited.push_back(place);
     }
     for (const Frame& frame : segment.frames) {
       const std::int64_t y = BlockPos::containing(to_point(frame.position, anchor)).y;
@@ -63,6 +64,7 @@ struct Findings {
 
   FirstSight players;
   FirstSight others;
+  std::vector<Vec3> visited;  // By anyone, at any time.
   std::optional<std::int64_t> lowest_standing;
   std::optional<std::int64_t> lowest;
 };
@@ -146,17 +148,16 @@ Result<Setting> survey(const Replay& replay, const Scene& scene) {
   }
 
   const std::vector<Vec3>& players = found.players.places;
-  const std::vector<Vec3>& others = found.others.places;
   if (scene.ground.empty()) {
-    const std::vector<Vec3>& actors = players.empty() ? others : players;
+    const std::vector<Vec3>& actors = players.empty() ? found.others.places : players;
     return Setting{looking_at(actors.empty() ? scene.anchor.corner() : middle_of(actors)),
                    found.lowest_standing.value_or(found.lowest.value_or(scene.anchor.y))};
   }
   if (!players.empty()) {
     return Setting{looking_at(middle_of(players))};
   }
-  return Setting{
-      overlooking(replay, scene, others.empty() ? middle_of_ground(scene) : middle_of(others))};
+  const Vec3 subject = found.visited.empty() ? middle_of_ground(scene) : middle_of(found.visited);
+  return Setting{overlooking(replay, scene, subject)};
 }
 
 BlockPos stage_anchor(const Scene& first_scene, const Setting& setting) {

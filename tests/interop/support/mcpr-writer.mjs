@@ -31,6 +31,17 @@ export const uuidOf = (entity) => `00000000-0000-4000-8000-${String(entity).padS
 /** @param {string} value */
 export const text = (value) => ({ type: "string", value });
 
+/**
+ * A profile's `textures` property, in the form that Mojang gives it.
+ *
+ * @param {string} name
+ */
+export function skinOf(name) {
+  const textures = { SKIN: { url: `http://textures.example/${name}` } };
+  const value = btoa(JSON.stringify({ profileName: name, textures }));
+  return { name: "textures", value, signature: btoa(`signed for ${name}`) };
+}
+
 /** A server's side of one connection. Packets are written at `tick`, which the caller moves on. */
 export class McprWriter {
   static self = 1;
@@ -176,7 +187,7 @@ export class McprWriter {
     const actions = ["add_player", "initialize_chat", "update_game_mode", "update_listed"];
     actions.push("update_latency", "update_display_name", "update_list_order", "update_hat");
     const key = { expireTime: 1n, keyBytes: Buffer.alloc(162), keySignature: Buffer.alloc(512) };
-    const skin = { name: "textures", value: `skin of ${name}`, signature: `signed ${name}` };
+    const skin = skinOf(name);
     this.write("player_info", {
       action: Object.fromEntries(actions.map((action) => [action, true])),
       data: [

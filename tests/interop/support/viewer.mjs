@@ -48,8 +48,10 @@ export class Viewer {
   packets = [];
   /** @type {Frame[]} */
   frames = [];
-  /** @type {Message[]} System chat. */
+  /** @type {Message[]} System chat, but for that of the recording. */
   messages = [];
+  /** @type {string[]} The recording's chat, which comes as part of a frame. */
+  recordedChat = [];
   /** @type {Error | undefined} The first thing that the retail client would not have taken. */
   fault;
   /** @type {string | undefined} What the server said as it disconnected us. */
@@ -218,7 +220,9 @@ export class Viewer {
         checkRegistries(this.world);
         break;
       case "system_chat":
-        if (!data.isActionBar) {
+        if (this.#bundle) {
+          this.recordedChat.push(textOf(plain(data.content)));
+        } else if (!data.isActionBar) {
           const content = plain(data.content);
           this.messages.push({ text: textOf(content), color: content.color });
         }
