@@ -6,6 +6,17 @@ target_include_directories(afterimage_header SYSTEM PUBLIC ${CMAKE_CURRENT_BINAR
 target_link_libraries(afterimage_header PUBLIC protobuf::libprotobuf-lite)
 
 afterimage_room(storage
+  catalog/catalog.cpp
+  catalog/deposit.cpp
+  catalog/erase.cpp
+  catalog/insert.cpp
+  catalog/keeper.cpp
+  catalog/parts.cpp
+  catalog/pending.cpp
+  catalog/postgres.cpp
+  catalog/schema.cpp
+  catalog/select.cpp
+  catalog/sqlite.cpp
   chain.cpp
   compression.cpp
   container_reader.cpp
@@ -17,10 +28,11 @@ afterimage_room(storage
   digest.cpp
   disk.cpp
   file.cpp
+  store.cpp
   stored_section.cpp
   tables.cpp)
 target_link_libraries(afterimage_storage
   PUBLIC afterimage::replay
   PRIVATE afterimage::replay_internal afterimage_header Boost::headers fmt::fmt OpenSSL::Crypto
-          PkgConfig::zstd ${AFTERIMAGE_CSV_LIBRARY})
+          PkgConfig::pq PkgConfig::sqlite PkgConfig::zstd Threads::Threads ${AFTERIMAGE_CSV_LIBRARY})
 target_link_libraries(afterimage_storage_internal INTERFACE afterimage::replay_internal)

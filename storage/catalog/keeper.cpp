@@ -1,0 +1,143 @@
+#include "catalog/keeper.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <random>
+#include <utility>
+
+#include "catalog/id.hpp"
+#include "limits.hpp"
+#include "reel.hpp"
+
+namespace afterimage::catalog {
+namespace {
+
+constexpr std::chrono::seconds sweep_interval{1};
+constexpr std::chrono::minutes prune_interval{5};
+
+/// The bulk of another replay.
+class BorrowedArchive final : public Archive {
+ public:
+  explicit BorrowedArchive(Replay owner) : owner_{std::move(owner)} {}
+
+  Result<Bytes> segment(std::size_t index) const override { return archive().segment(index); }
+  Result<SectionPtr> section(std::size_t index) const override { return archive().section(index); }
+  Result<std::vector<LoggedChange>> block_changes() const override {
+    return archive().block_changes();
+  }
+
+ private:
+  const Archive& archive() const { return owner_.reel().archive(); }
+
+  Replay owner_;
+};
+
+Replay with_server(const Replay& replay, const std::string& server) {
+  if (server.empty() || !replay.header().server.empty()) {
+    return replay;
+  }
+  Contents contents = replay.reel().contents();
+  contents.header.server = server;
+  return Replay{
+      std::make_shared<const Reel>(std::move(contents), std::make_unique<BorrowedArchive>(replay))};
+}
+
+StoreOptions with_listener(StoreOptions options) {
+  if (!options.on_warning) {
+    options.on_warning = [](std::string_view /*warning*/) {};
+  }
+  return options;
+}
+
+}  // namespace
+
+Keeper::Keeper(StoreOptions options)
+    : options_{with_listener(std::move(options))},
+      catalog_{{options_.data, options_.database}},
+      pending_{options_.data / "pending", options_.key, options_.on_warning} {}
+
+Result<> Keeper::open() {
+  return check(Header{.server = options_.server})
+      .and_then([&] {
+        const Result<> connected = catalog_.connect();
+        const bool is_away =
+            !connected && connected.error().code == Errc::io && !options_.database.empty();
+        return is_away ? Result<>{} : connected;
+      })
+      .and_then([&] { return make_folder(options_.data / "pending"); });
+}
+
+Result<Receipt> Keeper::save(const Replay& replay) {
+  const Key key = options_.key;
+  return to_bytes(with_server(replay, options_.server), key).and_then([&](const Bytes& file) {
+    return make_deposit(new_id(), file, key, utc_now()).and_then([&](const Deposit& deposit) {
+      const Result<> kept =
+          note(catalog_.put(deposit)) ? Result<>{} : pending_.keep(deposit.entry.id, file);
+      return kept.map([&] { return deposit.receipt; });
+    });
+  });
+}
+
+void Keeper::sweep() {
+  if (const Result<> connected = catalog_.connect(); !connected) {
+    note(connected);
+    return;
+  }
+  for (backlog_ = pending_.list(); !backlog_.empty();) {
+    take_in_one();
+  }
+}
+
+Keeper::Clock::time_point Keeper::tend() {
+  const Clock::time_point now = Clock::now();
+  if (backlog_.empty() && now >= next_sweep_) {
+    next_sweep_ = now + sweep_interval;
+    backlog_ = pending_.list();
+    // A file that the database always chokes on must not always be first.
+    std::ranges::shuffle(backlog_, std::random_device{});
+  }
+  if (!backlog_.empty()) {
+    take_in_one();
+  }
+
+  const Retention& retention = options_.retention;
+  if (now >= next_prune_ && (retention.max_age || retention.max_bytes)) {
+    next_prune_ = now + prune_interval;
+    if (const Result<Pruned> pruned = catalog_.prune(retention, utc_now()); !pruned) {
+      options_.on_warning("cannot prune: " + pruned.error().message);
+    }
+  }
+  return backlog_.empty() ? next_sweep_ : now;
+}
+
+Catalog& Keeper::catalog_with(const std::string& id) {
+  if (is_id(id)) {
+    backlog_.push_back(id);
+    take_in_one();
+  }
+  return catalog_;
+}
+
+void Keeper::take_in_one() {
+  const std::string id = std::move(backlog_.back());
+  backlog_.pop_back();
+  const Result<bool> taken =
+      catalog_.connect().and_then([&] { return pending_.take_in(id, catalog_); });
+  if (!taken) {
+    note(fail(taken.error()));
+    backlog_.clear();
+  } else if (*taken) {
+    note({});
+  }
+}
+
+bool Keeper::note(const Result<>& outcome) {
+  if (!outcome && !failing_) {
+    options_.on_warning("recordings will wait in the data folder until the database takes them: " +
+                        outcome.error().message);
+  }
+  failing_ = !outcome;
+  return outcome.has_value();
+}
+
+}  // namespace afterimage::catalog

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <afterimage/file.hpp>
+
+#include "catalog/catalog.hpp"
+
+namespace afterimage::catalog {
+
+using Warn = std::function<void(std::string_view warning)>;
+
+/// The folder where recordings wait for the catalog, as `ID.aimg`. Processes may share it: a file
+/// belongs to whoever holds its `flock`, be that a live journal or another process taking it in.
+class Pending {
+ public:
+  /// `key` must outlive it.
+  Pending(std::filesystem::path folder, Key key, Warn warn)
+      : folder_{std::move(folder)}, key_{key}, warn_{std::move(warn)} {}
+
+  /// Any thread may call this one.
+  std::filesystem::path path_of(const std::string& id) const { return folder_ / (id + ".aimg"); }
+
+  /// The file is on the disk when this returns.
+  [[nodiscard]] Result<> keep(const std::string& id, ByteView file) const;
+
+  /// The ids that may be ready to go in. Also clears away what killed writers left half made.
+  std::vector<std::string> list();
+
+  /// Moves a file into the catalog, if it is there and nobody holds it, and says whether it did.
+  /// One that cannot go in is kept, and warned of once. Fails only if the database does.
+  [[nodiscard]] Result<bool> take_in(const std::string& id, Catalog& catalog);
+
+ private:
+  void set_aside(const std::string& id, const Error& error);
+
+  std::filesystem::path folder_;
+  Key key_;
+  Warn warn_;
+  /// Files that cannot go in, and when they were last written. They are tried again if they change.
+  std::map<std::string, std::filesystem::file_time_type> refused_;
+};
+
+}  // namespace afterimage::catalog
