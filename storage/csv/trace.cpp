@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
@@ -195,6 +196,7 @@ class RowReader {
     if (digits.empty() && otherwise) {
       return *otherwise;
     }
+    boost::replace_all(digits, "\u2212", "-");  // The minus sign of Nordic locales.
     note_decimal_mark(column, digits);
     std::ranges::replace(digits, ',', '.');
 

@@ -60,7 +60,8 @@ TEST_CASE("a trace as people save it reads as the clean one does") {
       replaced(clean, "tick,actor,x,y,z,yaw,pitch,on_ground",
                "Tick,\"ACTOR\",X,Y,Z,Yaw,Pitch,On ground"),
       replaced(clean, "1,0,18.5,hit:Bob", "TRUE,no,+1.85E1,Hit: Bob"),
-      replaced(clean, "8,Bob", "8.0,Bob"), std::string{clean.substr(0, clean.size() - 1)},
+      replaced(clean, "8,Bob", "8.0,Bob"), replaced(clean, "-", "\u2212"),
+      std::string{clean.substr(0, clean.size() - 1)},
       std::string{"action,health,sprinting,on_ground,pitch,yaw,z,y,x,actor,tick\n"
                   "hit:Bob,18.5,0,1,-22.5,90,-2.25,64,1.5,Ann,5\n"
                   "hit:Ann,,,,,,0,64,0.001,Bob,8\n"
