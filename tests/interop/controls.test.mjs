@@ -110,6 +110,27 @@ describe("the controls", { concurrency: 3 }, () => {
     frames.forEach(({ bodies }, index) => trace.assertShows(bodies, (index + 1) % 15));
   });
 
+  test("follow looks through a body while it is there, until the viewer sneaks", async (t) => {
+    const { viewer } = await watchDance(t, { ticks: 50 });
+    const camera = () => viewer.received("camera").at(-1)?.cameraId;
+    const zombie = () => viewer.bodies().find((body) => body.kind === "zombie") ?? assert.fail();
+
+    await viewer.control("seek 15t");
+    await viewer.control("follow zombie");
+    assert.equal(camera(), zombie().id);
+
+    const lastSeen = zombie().position;
+    await viewer.control("seek 35t");
+    assert.equal(camera(), viewer.world.self.id);
+    assert(distance(viewer.world.placedAt ?? assert.fail(), lastSeen) < 0.01);
+
+    await viewer.control("seek 20t");
+    assert.equal(camera(), zombie().id);
+
+    viewer.client.write("player_input", { inputs: { shift: true } });
+    await viewer.until("the camera to return", () => camera() === viewer.world.self.id);
+  });
+
   test("a bad command gets one red answer, and changes nothing", async (t) => {
     const { viewer, trace } = await watchDance(t);
     const commands = [

@@ -138,13 +138,18 @@ Viewpoint overlooking(const Replay& replay, const Scene& scene, Vec3 subject) {
 
 Result<Setting> survey(const Replay& replay, const Scene& scene) {
   Findings found;
+  Tick unseen = scene.first;
   for (std::int64_t i = 0; i <= stretches; ++i) {
-    const auto segment =
-        replay.reel().segment_at(scene.first + (scene.last - scene.first) * i / stretches);
+    const Tick tick = scene.first + (scene.last - scene.first) * i / stretches;
+    if (tick < unseen) {
+      continue;
+    }
+    const auto segment = replay.reel().segment_at(tick);
     if (!segment) {
       return fail(segment.error());
     }
     found.add(replay, **segment, scene.anchor);
+    unseen = (*segment)->range.last() + 1;
   }
 
   const std::vector<Vec3>& players = found.players.places;

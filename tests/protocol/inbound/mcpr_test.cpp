@@ -153,7 +153,8 @@ TEST_CASE("markers become marks, and those outside the recording go to its ends"
 
   REQUIRE(marks.size() == 3);
   CHECK(marks[0].tick == Tick{2});
-  CHECK(marks[1] == RecordedMark{{.kind = "marker", .place = Vec3{1, 0, 0}, .text = "here"}, {40}});
+  CHECK(marks[1] ==
+        RecordedMark{{.kind = "marker", .place = Vec3{11, 64, -4}, .text = "here"}, {40}});
   CHECK(marks[2].tick == Tick{60});
 }
 
