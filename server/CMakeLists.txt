@@ -1,9 +1,13 @@
 afterimage_room(server
   address.cpp
   cli/console.cpp
+  cli/entries.cpp
+  cli/import.cpp
   cli/info.cpp
+  cli/inputs.cpp
   cli/serve.cpp
   cli/transfer.cpp
+  cli/units.cpp
   theatre/commands.cpp
   theatre/programme.cpp
   theatre/session.cpp

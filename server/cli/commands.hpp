@@ -1,36 +1,53 @@
 #pragma once
 
-// What each command does once its arguments are parsed. Results go to standard output.
+// What each command does once its arguments are parsed. Results go to standard output. An `in` is
+// the path of a recording, or its id in the catalog.
 
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include <afterimage/entry.hpp>
 #include <afterimage/model.hpp>
 #include <afterimage/result.hpp>
+
+#include "catalog/catalog.hpp"
 
 namespace afterimage::cli {
 
 using Path = std::filesystem::path;
+using catalog::Location;
 
 struct ImportArguments {
   Path in;
-  Path out;
+  Path out;  ///< Empty for the catalog.
   std::optional<BlockPos> anchor;
   std::optional<int> look_steps;
   std::optional<std::string> label;
+  std::string kind;
+  std::string server;
   std::optional<Path> key_file;
 };
 
-Result<> run_import(const ImportArguments& arguments);
-Result<> run_export(const Path& in, const Path& out);
-Result<> run_verify(const Path& in, const std::optional<Path>& key_file);
-Result<> run_info(const Path& in, bool as_json);
-/// Returns when it is told to stop.
-Result<> run_serve(const std::string& address, const std::vector<Path>& files, bool offline_mode);
+struct ServeArguments {
+  std::string address = "127.0.0.1:25565";
+  std::vector<Path> files;
+  bool offline_mode = false;
+  std::optional<Path> key_file;
+};
 
-/// The extension in lower case, with its dot.
-std::string extension_of(const Path& path);
+Result<> run_import(const Location& location, const ImportArguments& arguments);
+Result<> run_export(const Location& location, const Path& in, const Path& out);
+Result<> run_verify(const Location& location, const Path& in, const std::optional<Path>& key_file);
+Result<> run_info(const Location& location, const Path& in, bool as_json);
+
+Result<> run_list(const Location& location, const Search& search, bool as_json);
+Result<> run_set(const Location& location, const std::string& id, catalog::Flag flag, bool value);
+Result<> run_delete(const Location& location, const std::string& id);
+Result<> run_prune(const Location& location, const Retention& retention);
+
+/// Returns when it is told to stop.
+Result<> run_serve(const Location& location, const ServeArguments& arguments);
 
 }  // namespace afterimage::cli

@@ -1,4 +1,3 @@
-#include <chrono>
 #include <map>
 #include <vector>
 
@@ -7,24 +6,16 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/inputs.hpp"
+#include "cli/units.hpp"
 #include "container.hpp"
 #include "wording.hpp"
 
 namespace afterimage::cli {
 namespace {
 
+using catalog::kind_of;
 using Json = nlohmann::ordered_json;
-
-std::string iso_time(UtcTime time) {
-  using namespace std::chrono;
-  const auto day = floor<days>(
-      std::clamp<UtcTime>(time, sys_days{year{0} / 1 / 1}, sys_days{year{9999} / 1 / 1}));
-  const year_month_day date{day};
-  const hh_mm_ss clock{time.time_since_epoch() % days{1} + (time < UtcTime{} ? days{1} : days{0})};
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int{date.year()},
-                     unsigned{date.month()}, unsigned{date.day()}, clock.hours().count() % 24,
-                     clock.minutes().count(), clock.seconds().count());
-}
 
 Json to_json(const Container& file) {
   const Replay& replay = file.replay;
@@ -49,6 +40,8 @@ Json to_json(const Container& file) {
           {"label", header.label},
           {"started", header.started ? Json(iso_time(*header.started)) : Json()},
           {"server", header.server},
+          {"kind", kind_of(header)},
+          {"captured", header.captured},
           {"attributes", header.attributes},
           {"tick_rate", replay.tick_rate()},
           {"ticks", replay.ticks()},
@@ -62,6 +55,7 @@ Json to_json(const Container& file) {
             {"sections", dropped.sections},
             {"ending", dropped.ending}}},
           {"complete", true},  // A file that is not does not open.
+          {"interrupted", dropped.interrupted},
           {"signed", file.is_signed},
           {"digest", file.digest}};
 }
@@ -111,6 +105,9 @@ std::vector<std::string> losses(const Dropped& dropped) {
   if (dropped.ending) {
     items.emplace_back("the ending (it reached the limit of time or size)");
   }
+  if (dropped.interrupted) {
+    items.emplace_back("whatever could not be recovered (it was interrupted)");
+  }
   return items;
 }
 
@@ -118,6 +115,7 @@ void print_text(const Container& file) {
   const Replay& replay = file.replay;
   const Header& header = replay.header();
   print_line("label", header.label);
+  print_line("kind", kind_of(header) + (header.captured ? ", captured by the black box" : ""));
   print_line("started", header.started ? iso_time(*header.started) : "");
   print_line("server", header.server);
   for (const auto& [key, value] : header.attributes) {
@@ -143,8 +141,11 @@ void print_text(const Container& file) {
 
 }  // namespace
 
-Result<> run_info(const Path& in, bool as_json) {
-  return open_container(in, {}).map([&](const Container& file) {
+Result<> run_info(const Location& location, const Path& in, bool as_json) {
+  const auto open = [&](const SourcePtr& source) {
+    return open_container(source, {}).map_error(naming(in));
+  };
+  return open_recording(location, in).and_then(open).map([&](const Container& file) {
     if (as_json) {
       fmt::print("{}\n", to_json(file).dump(2, ' ', false, Json::error_handler_t::replace));
     } else {

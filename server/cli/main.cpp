@@ -1,27 +1,29 @@
-#include <array>
 #include <cstdio>
 #include <exception>
 #include <functional>
+#include <limits>
 
 #include <CLI/CLI.hpp>
 
 #include "address.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/options.hpp"
 #include "limits.hpp"
 
 namespace afterimage::cli {
 namespace {
 
+using catalog::Flag;
+
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
 
-/// A mistyped `-o` must not put one sort of file in the place of another.
-CLI::Validator ends_in(const std::string& extension) {
-  return {[extension](const std::string& path) {
-            return extension_of(path) == extension ? "" : path + " does not end in " + extension;
-          },
-          ""};
+/// A parse error quotes what it did not expect, which may be a URL with a password.
+std::string without_urls(std::string_view message) {
+  const std::size_t url = message.find("://");
+  return url == std::string_view::npos ? std::string{message}
+                                       : std::string{message.substr(0, url)} + "://...";
 }
 
 std::string check_address(const std::string& text) {
@@ -35,11 +37,22 @@ class Program {
   Program() {
     app_.set_version_flag("--version", "afterimage " AFTERIMAGE_VERSION);
     app_.require_subcommand(0, 1);
-    app_.footer("Exit status: 0 done, 1 failed, 2 wrong usage.");
+    app_.fallthrough();
+    app_.footer(
+        "Every command takes --data and --database.\n"
+        "Exit status: 0 done, 1 failed, 2 wrong usage.");
+    add_location();
     add_import();
     add_export();
     add_info();
     add_verify();
+    add_list();
+    add_set("pin", "Keep a recording from being pruned or deleted", Flag::pinned, true);
+    add_set("unpin", "Undo pin", Flag::pinned, false);
+    add_set("share", "Let anyone watch a recording", Flag::shared, true);
+    add_set("unshare", "Undo share", Flag::shared, false);
+    add_delete();
+    add_prune();
     add_serve();
   }
 
@@ -49,7 +62,7 @@ class Program {
     } catch (const CLI::Success& help_or_version) {
       return app_.exit(help_or_version);
     } catch (const CLI::ParseError& error) {
-      report_error(std::string{error.what()} + " (see --help)");
+      report_error(without_urls(error.what()) + " (see --help)");
       return exit_usage;
     }
     if (!chosen_) {
@@ -74,94 +87,150 @@ class Program {
     });
   }
 
+  void add_location() {
+    app_.add_option_function<std::string>(
+            "--data", [this](const std::string& path) { location_.data = path; },
+            "The folder of the catalog and its journals (./afterimage-data)")
+        ->type_name("DIR");
+    app_.add_option("--database", location_.database, "Keep the catalog in PostgreSQL, not SQLite")
+        ->type_name("URL");
+  }
+
   void add_recording(CLI::App& command) {
-    command.add_option("recording", in_, "An .aimg file")->type_name("FILE")->required();
-  }
-
-  void add_key_file(CLI::App& command, const std::string& purpose) {
-    command
-        .add_option_function<std::string>(
-            "--key-file", [this](const std::string& path) { key_file_ = path; }, purpose)
-        ->type_name("FILE");
-  }
-
-  void add_output(CLI::App& command, const std::string& extension) {
-    command.add_option("-o,--output", out_, "The " + extension + " file to write")
-        ->type_name("FILE")
-        ->check(ends_in(extension))
+    command.add_option("recording", in_, "An .aimg file, or a catalog id")
+        ->type_name("FILE|ID")
         ->required();
   }
 
+  void add_id(CLI::App& command) {
+    command.add_option("id", in_, "A recording in the catalog")->type_name("ID")->required();
+  }
+
+  static void add_key_file(CLI::App& command, std::optional<Path>& path,
+                           const std::string& purpose) {
+    add_text(command, "--key-file", path, purpose)->type_name("FILE");
+  }
+
   void add_import() {
-    CLI::App& command =
-        add("import", "Make a recording from a CSV trace or an .mcpr capture", [this] {
-          const auto anchor = anchor_.empty() ? std::optional<BlockPos>{}
-                                              : BlockPos{anchor_[0], anchor_[1], anchor_[2]};
-          return run_import({in_, out_, anchor, look_steps_, label_, key_file_});
-        });
-    command.add_option("input", in_, "A .csv or .mcpr file")->type_name("FILE")->required();
-    add_output(command, ".aimg");
-    command.add_option("--anchor", anchor_, "Where positions are measured from (0,0,0)")
-        ->option_text("X,Y,Z")
-        ->delimiter(',')
-        ->expected(3)
-        ->allow_extra_args(false)
-        ->check(CLI::Range(-max_coordinate, max_coordinate));
-    command.add_option("--look-steps", look_steps_, "Steps in a turn (4096 for players, else 256)")
-        ->option_text("N")
-        ->check(CLI::Range(min_look_steps, max_look_steps));
-    command.add_option("--label", label_, "What to call it (the input's name)");
-    add_key_file(command, "Sign the recording with the secret in this file");
+    CLI::App& command = add("import", "Put a recording in the catalog, or with -o in a file",
+                            [this] { return run_import(location_, import_); });
+    command.add_option("input", in_, "A .csv, .mcpr or .aimg file")->type_name("FILE")->required();
+    const std::vector<const CLI::Option*> for_conversions{
+        add_output(command, import_.out, {".aimg"}),
+        add_block(command, "--anchor", import_.anchor, "Where positions are measured from (0,0,0)"),
+        command
+            .add_option("--look-steps", import_.look_steps,
+                        "Steps in a turn (4096 for players, else 256)")
+            ->option_text("N")
+            ->check(CLI::Range(min_look_steps, max_look_steps)),
+        add_text(command, "--label", import_.label, "What to call it (the input's name)"),
+        command.add_option("--kind", import_.kind, "A word to search by, such as duel"),
+        command.add_option("--server", import_.server, "The server that it is from")};
+    add_key_file(command, import_.key_file,
+                 "Sign it with the secret in this file; check that an .aimg was");
+
+    command.parse_complete_callback([this, for_conversions] {
+      import_.in = in_;
+      for (const CLI::Option* option : for_conversions) {
+        if (!option->empty() && names_a_recording(in_)) {
+          throw CLI::ValidationError{option->get_name(), "a recording is imported as it is"};
+        }
+      }
+    });
   }
 
   void add_export() {
-    CLI::App& command = add("export", "Write a recording's motion as CSV",
-                            [this] { return run_export(in_, out_); });
+    CLI::App& command = add("export", "Write a recording as a self-contained file, or as CSV",
+                            [this] { return run_export(location_, in_, out_); });
     add_recording(command);
-    add_output(command, ".csv");
+    add_output(command, out_, {".aimg", ".csv"})->required();
   }
 
   void add_info() {
-    CLI::App& command =
-        add("info", "Say what a recording holds", [this] { return run_info(in_, json_); });
+    CLI::App& command = add("info", "Say what a recording holds",
+                            [this] { return run_info(location_, in_, json_); });
     add_recording(command);
     command.add_flag("--json", json_, "Print JSON");
   }
 
   void add_verify() {
     CLI::App& command = add("verify", "Check that a recording is whole and unedited",
-                            [this] { return run_verify(in_, key_file_); });
+                            [this] { return run_verify(location_, in_, key_file_); });
     add_recording(command);
-    add_key_file(command, "Check that it was signed with the secret in this file");
+    add_key_file(command, key_file_, "Check that it was signed with the secret in this file");
+  }
+
+  void add_list() {
+    CLI::App& command = add("list", "Search the catalog, newest first", [this] {
+      if (corner_) {
+        search_.place = {*corner_, far_corner_.value_or(*corner_)};
+      }
+      return run_list(location_, search_, json_);
+    });
+    command.add_flag("--json", json_, "Print JSON");
+    add_text(command, "--player", search_.player, "With this participant")->type_name("NAME|UUID");
+    add_time(command, "--since", search_.since, "Ended at or after this (UTC), or this long ago");
+    add_time(command, "--until", search_.until, "Started at or before this");
+    add_text(command, "--world", search_.world, "With a scene in this world");
+    CLI::Option* at = add_block(command, "--at", corner_, "With a scene that covers this block");
+    add_block(command, "--to", far_corner_, "Or any block from --at to this one")->needs(at);
+    add_text(command, "--kind", search_.kind, "Of this kind");
+    add_text(command, "--label", search_.label, "With this in its label, in any case");
+    add_text(command, "--server", search_.server, "From this server");
+    command.add_option("--limit", search_.limit, "At most this many (all)")
+        ->option_text("N")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()));
+  }
+
+  void add_set(const std::string& name, const std::string& purpose, Flag flag, bool value) {
+    add_id(add(name, purpose, [=, this] { return run_set(location_, in_, flag, value); }));
+  }
+
+  void add_delete() {
+    add_id(add("delete", "Remove a recording from the catalog",
+               [this] { return run_delete(location_, in_); }));
+  }
+
+  void add_prune() {
+    CLI::App& command = add("prune", "Remove old recordings that are not pinned, and unused ground",
+                            [this] { return run_prune(location_, retention_); });
+    add_age(command, "--max-age", retention_.max_age, "Remove those that ended longer ago: 30d");
+    add_size(command, "--max-size", retention_.max_bytes,
+             "Remove the oldest until the rest fit: 2GB");
   }
 
   void add_serve() {
     CLI::App& command = add("serve", "Run a theatre that Minecraft Java clients can join", [this] {
-      return run_serve(address_, {files_.begin(), files_.end()}, offline_mode_);
+      serve_.files.assign(files_.begin(), files_.end());
+      return run_serve(location_, serve_);
     });
     command.add_option("recordings", files_, ".aimg files. With one, whoever joins watches it")
         ->option_text("FILE ...");
     command
-        .add_option("--listen", address_, "The address (127.0.0.1:25565); port 0 picks a free one")
+        .add_option("--listen", serve_.address,
+                    "The address (127.0.0.1:25565); port 0 picks a free one")
         ->option_text("HOST:PORT")
         ->check(check_address);
-    command.add_flag("--offline-mode", offline_mode_,
+    command.add_flag("--offline-mode", serve_.offline_mode,
                      "Allow an address other than loopback, though names are not checked");
+    add_key_file(command, serve_.key_file, "Sign all that it records with the secret in this file");
   }
 
   CLI::App app_{"Afterimage: replays for game servers", "afterimage"};
   std::function<Result<>()> chosen_;
 
+  Location location_;
   std::string in_;
-  std::string out_;
-  std::vector<std::string> files_;
+  Path out_;
   std::optional<Path> key_file_;
-  std::vector<std::int64_t> anchor_;
-  std::optional<int> look_steps_;
-  std::optional<std::string> label_;
-  std::string address_ = "127.0.0.1:25565";
   bool json_ = false;
-  bool offline_mode_ = false;
+  ImportArguments import_;
+  Search search_{.limit = std::numeric_limits<std::size_t>::max()};
+  std::optional<BlockPos> corner_;
+  std::optional<BlockPos> far_corner_;
+  Retention retention_;
+  ServeArguments serve_;
+  std::vector<std::string> files_;
 };
 
 }  // namespace

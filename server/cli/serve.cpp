@@ -11,7 +11,7 @@
 
 namespace afterimage::cli {
 
-Result<> run_serve(const std::string& address, const std::vector<Path>& files, bool offline_mode) {
+Result<> run_serve(const Location& /*location*/, const ServeArguments& arguments) {
   spdlog::set_default_logger(spdlog::stderr_color_mt("afterimage"));
   spdlog::set_pattern("%Y-%m-%d %T %^%l%$: %v");
 
@@ -20,8 +20,9 @@ Result<> run_serve(const std::string& address, const std::vector<Path>& files, b
                minecraft::Version::supported());
     std::fflush(stdout);
   };
-  return theatre::load_programme(files).and_then([&](theatre::Programme&& programme) {
-    return theatre::serve(std::move(programme), {address, offline_mode, announce});
+  return theatre::load_programme(arguments.files).and_then([&](theatre::Programme&& programme) {
+    return theatre::serve(std::move(programme),
+                          {arguments.address, arguments.offline_mode, announce});
   });
 }
 

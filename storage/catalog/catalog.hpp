@@ -20,6 +20,10 @@ struct Location {
   std::string database;  ///< A PostgreSQL URL. Empty for SQLite, in the data folder.
 
   std::filesystem::path sqlite_file() const { return data / "catalog.db"; }
+  std::filesystem::path pending_folder() const { return data / "pending"; }
+  std::filesystem::path pending_file(const std::string& id) const {
+    return pending_folder() / (id + ".aimg");
+  }
 };
 
 /// With its parents. One that is there already is no error.
@@ -32,6 +36,9 @@ enum class Flag { pinned, shared };
 class Catalog {
  public:
   explicit Catalog(Location location) : location_{std::move(location)} {}
+
+  /// Any thread may call this one.
+  const Location& location() const { return location_; }
 
   /// Makes the data folder and the tables if they are missing.
   [[nodiscard]] Result<> connect();

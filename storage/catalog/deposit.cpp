@@ -43,7 +43,7 @@ Entry entry_of(std::string id, const Container& container, UtcTime now) {
   Entry entry{.id = std::move(id),
               .server = header.server,
               .label = header.label,
-              .kind = header.kind.empty() ? "recording" : header.kind,
+              .kind = kind_of(header),
               .ticks = replay.ticks(),
               .tick_rate = replay.tick_rate(),
               .size = container.size,
@@ -85,6 +85,10 @@ Result<Deposit> make_deposit(std::string id, const Bytes& file, Key key, UtcTime
       return describe(entry_of(std::move(id), container, now), container.replay, std::move(parts));
     });
   });
+}
+
+std::string kind_of(const Header& header) {
+  return header.kind.empty() ? "recording" : header.kind;
 }
 
 UtcTime utc_now() {

@@ -30,8 +30,9 @@ struct Deposit {
 /// dates a recording whose header does not.
 [[nodiscard]] Result<Deposit> make_deposit(std::string id, const Bytes& file, Key key, UtcTime now);
 
+/// As an entry has it.
+std::string kind_of(const Header& header);
 UtcTime utc_now();
-/// Exact to a millisecond, rounded down.
 std::chrono::milliseconds length_of(const Entry& entry);
 
 }  // namespace afterimage::catalog

@@ -54,7 +54,7 @@ StoreOptions with_listener(StoreOptions options) {
 Keeper::Keeper(StoreOptions options)
     : options_{with_listener(std::move(options))},
       catalog_{{options_.data, options_.database}},
-      pending_{options_.data / "pending", options_.key, options_.on_warning} {}
+      pending_{catalog_, options_.key, options_.on_warning} {}
 
 Result<> Keeper::open() {
   return check(Header{.server = options_.server})
@@ -64,7 +64,7 @@ Result<> Keeper::open() {
             !connected && connected.error().code == Errc::io && !options_.database.empty();
         return is_away ? Result<>{} : connected;
       })
-      .and_then([&] { return make_folder(options_.data / "pending"); });
+      .and_then([&] { return make_folder(catalog_.location().pending_folder()); });
 }
 
 Result<Receipt> Keeper::save(const Replay& replay) {
@@ -121,8 +121,7 @@ Catalog& Keeper::catalog_with(const std::string& id) {
 void Keeper::take_in_one() {
   const std::string id = std::move(backlog_.back());
   backlog_.pop_back();
-  const Result<bool> taken =
-      catalog_.connect().and_then([&] { return pending_.take_in(id, catalog_); });
+  const Result<bool> taken = catalog_.connect().and_then([&] { return pending_.take_in(id); });
   if (!taken) {
     note(fail(taken.error()));
     backlog_.clear();

@@ -35,9 +35,8 @@ class Keeper {
   /// The catalog, once this recording has been taken in if it was waiting.
   Catalog& catalog_with(const std::string& id);
 
-  // Any thread may call these.
+  /// Any thread may call this one.
   const StoreOptions& options() const { return options_; }
-  const Pending& pending() const { return pending_; }
 
  private:
   void take_in_one();

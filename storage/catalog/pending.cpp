@@ -65,7 +65,8 @@ Result<> Pending::keep(const std::string& id, ByteView file) const {
 std::vector<std::string> Pending::list() {
   std::vector<std::string> ids;
   std::error_code error;
-  for (fs::directory_iterator file{folder_, error}; file != end(file); file.increment(error)) {
+  fs::directory_iterator file{catalog_->location().pending_folder(), error};
+  for (; file != end(file); file.increment(error)) {
     const fs::path& path = file->path();
     if (path.extension() == ".aimg" && file->is_regular_file(error)) {
       const auto refused = refused_.find(path.stem());
@@ -80,7 +81,7 @@ std::vector<std::string> Pending::list() {
   return ids;
 }
 
-Result<bool> Pending::take_in(const std::string& id, Catalog& catalog) {
+Result<bool> Pending::take_in(const std::string& id) {
   const fs::path path = path_of(id);
   const Result<Claim> held = claim(path);
   if (held && !*held) {
@@ -88,7 +89,7 @@ Result<bool> Pending::take_in(const std::string& id, Catalog& catalog) {
   }
   const Result<Deposit> deposit =
       held.and_then([&](const Claim& /*file*/) { return read_deposit(id, path, key_); });
-  const Result<> put = deposit.and_then([&](const Deposit& ready) { return catalog.put(ready); });
+  const Result<> put = deposit.and_then([&](const Deposit& ready) { return catalog_->put(ready); });
   if (deposit && !put && put.error().code != Errc::invalid) {
     return fail(put.error());
   }

@@ -19,12 +19,9 @@ using Warn = std::function<void(std::string_view warning)>;
 /// belongs to whoever holds its `flock`, be that a live journal or another process taking it in.
 class Pending {
  public:
-  /// `key` must outlive it.
-  Pending(std::filesystem::path folder, Key key, Warn warn)
-      : folder_{std::move(folder)}, key_{key}, warn_{std::move(warn)} {}
-
-  /// Any thread may call this one.
-  std::filesystem::path path_of(const std::string& id) const { return folder_ / (id + ".aimg"); }
+  /// `catalog` and `key` must outlive it.
+  Pending(Catalog& catalog, Key key, Warn warn)
+      : catalog_{&catalog}, key_{key}, warn_{std::move(warn)} {}
 
   /// The file is on the disk when this returns.
   [[nodiscard]] Result<> keep(const std::string& id, ByteView file) const;
@@ -34,12 +31,16 @@ class Pending {
 
   /// Moves a file into the catalog, if it is there and nobody holds it, and says whether it did.
   /// One that cannot go in is kept, and warned of once. Fails only if the database does.
-  [[nodiscard]] Result<bool> take_in(const std::string& id, Catalog& catalog);
+  [[nodiscard]] Result<bool> take_in(const std::string& id);
 
  private:
+  std::filesystem::path path_of(const std::string& id) const {
+    return catalog_->location().pending_file(id);
+  }
+
   void set_aside(const std::string& id, const Error& error);
 
-  std::filesystem::path folder_;
+  Catalog* catalog_;
   Key key_;
   Warn warn_;
   /// Files that cannot go in, and when they were last written. They are tried again if they change.

@@ -52,7 +52,7 @@ test("wrong usage exits with 2", async () => {
   await assertFails(["rewind"], 2, /rewind|command/i);
   await assertFails(["info"], 2, /required/);
   await assertFails(["info", "a.aimg", "--yaml"], 2, /--yaml/);
-  await assertFails(["import", "a.csv"], 2, /required/);
+  await assertFails(["export", "a.aimg"], 2, /required/);
   await assertFails(["import", "a.csv", "-o", "a.aimg", "--look-steps", "many"], 2, /look-steps/);
   await assertFails(["serve", "--listen", "127.0.0.1:99999"], 2, /99999|--listen/);
 });

@@ -1,0 +1,80 @@
+#include "cli/units.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <ctime>
+#include <initializer_list>
+#include <limits>
+
+#include <fmt/format.h>
+
+namespace afterimage::cli {
+namespace {
+
+using namespace std::chrono;
+
+struct Unit {
+  std::string_view name;
+  std::uint64_t worth;
+};
+
+/// A whole number, and then one of `units`.
+std::optional<std::uint64_t> parse_quantity(std::string_view text,
+                                            std::initializer_list<Unit> units) {
+  std::uint64_t count = 0;
+  const auto [rest, error] = std::from_chars(text.begin(), text.end(), count);
+  for (const auto& [name, worth] : units) {
+    if (error == std::errc{} && std::string_view{rest, text.end()} == name &&
+        count <= std::numeric_limits<std::uint64_t>::max() / worth) {
+      return count * worth;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string iso_time(UtcTime time) {
+  const auto day = floor<days>(
+      std::clamp<UtcTime>(time, sys_days{year{0} / 1 / 1}, sys_days{year{9999} / 1 / 1}));
+  const year_month_day date{day};
+  const hh_mm_ss clock{time.time_since_epoch() % days{1} + (time < UtcTime{} ? days{1} : days{0})};
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int{date.year()},
+                     unsigned{date.month()}, unsigned{date.day()}, clock.hours().count() % 24,
+                     clock.minutes().count(), clock.seconds().count());
+}
+
+std::optional<seconds> parse_age(std::string_view text) {
+  // Long enough for any use, and short enough to subtract from a time in milliseconds.
+  constexpr std::uint64_t most = std::uint64_t{1} << 48;
+  const auto count = parse_quantity(text, {{"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86'400}});
+  return count && *count <= most ? std::optional{seconds{*count}} : std::nullopt;
+}
+
+std::optional<std::uint64_t> parse_size(std::string_view text) {
+  return parse_quantity(text, {{"", 1},
+                               {"B", 1},
+                               {"kB", 1000},
+                               {"MB", 1'000'000},
+                               {"GB", 1'000'000'000},
+                               {"TB", 1'000'000'000'000},
+                               {"KiB", 1ULL << 10},
+                               {"MiB", 1ULL << 20},
+                               {"GiB", 1ULL << 30},
+                               {"TiB", 1ULL << 40}});
+}
+
+std::optional<UtcTime> parse_time(const std::string& text, UtcTime now) {
+  for (const char* format : {"%F", "%FT%R", "%FT%T"}) {
+    std::tm parts{};
+    const char* rest = ::strptime(text.c_str(), format, &parts);
+    const year_month_day date = year{1900 + parts.tm_year} / (1 + parts.tm_mon) / parts.tm_mday;
+    if (rest && (*rest == '\0' || rest == std::string_view{"Z"}) && date.ok()) {
+      return sys_days{date} + hours{parts.tm_hour} + minutes{parts.tm_min} + seconds{parts.tm_sec};
+    }
+  }
+  const std::optional<seconds> age = parse_age(text);
+  return age ? std::optional<UtcTime>{now - *age} : std::nullopt;
+}
+
+}  // namespace afterimage::cli
