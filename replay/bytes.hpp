@@ -35,6 +35,15 @@ using BitsOf = std::conditional_t<
     std::conditional_t<sizeof(T) == 2, std::uint16_t,
                        std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
 
+/// 0, -1, 1, -2 and so on become 0, 1, 2, 3.
+constexpr std::uint64_t to_zigzag(std::int64_t value) {
+  return static_cast<std::uint64_t>(value) << 1 ^ static_cast<std::uint64_t>(value >> 63);
+}
+
+constexpr std::int64_t from_zigzag(std::uint64_t value) {
+  return static_cast<std::int64_t>(value >> 1 ^ (0 - (value & 1)));
+}
+
 class ByteWriter {
  public:
   template <Number T>
@@ -53,9 +62,7 @@ class ByteWriter {
   }
 
   /// A varint that is short for small values of either sign.
-  void zigzag(std::int64_t value) {
-    varint(static_cast<std::uint64_t>(value) << 1 ^ static_cast<std::uint64_t>(value >> 63));
-  }
+  void zigzag(std::int64_t value) { varint(to_zigzag(value)); }
 
   void raw(ByteView bytes) { bytes_.insert(bytes_.end(), bytes.begin(), bytes.end()); }
 
@@ -69,6 +76,7 @@ class ByteWriter {
 
   ByteView view() const { return bytes_; }
   std::size_t size() const { return bytes_.size(); }
+  std::size_t capacity() const { return bytes_.capacity(); }
   /// Keeps the memory.
   void clear() { bytes_.clear(); }
   Bytes take() { return std::exchange(bytes_, {}); }
@@ -107,10 +115,7 @@ class ByteReader {
     return 0;
   }
 
-  std::int64_t zigzag() {
-    const std::uint64_t value = varint();
-    return static_cast<std::int64_t>(value >> 1 ^ (0 - (value & 1)));
-  }
+  std::int64_t zigzag() { return from_zigzag(varint()); }
 
   /// A varint that must be at most `most`.
   std::size_t at_most(std::size_t most) {

@@ -61,12 +61,18 @@ ActorId take_slot(FeedState& feed, Uuid& uuid) {
 void open_next_tick(FeedState& feed) {
   for (const std::uint32_t slot : feed.touched) {
     Body& body = feed.bodies[slot];
+    if (body.revised) {
+      body.tracks.open_next_tick();
+    }
     body.touched = body.revised = false;
     if (body.leaving) {
       feed.slots.erase(body.actor->uuid);
       feed.free_slots.push_back(slot);
       body = {};
     }
+  }
+  for (FeedState::Land& land : feed.lands) {
+    land.tracks.open_next_tick();
   }
   feed.touched.clear();
   feed.marks.clear();
@@ -180,7 +186,7 @@ void Feed::block(BlockPos at, std::string_view became, std::string_view was, Wor
   if (allow(*state_, world) && allow(*state_, check_block(at, became, was))) {
     NameTable& names = state_->block_names;
     state_->blocks.push_back({world, at, names.keep(became), names.keep(was)});
-    state_->land(world).terrain.set(at, state_->blocks.back().became);
+    state_->land(world).terrain.set(at, became);
   }
 }
 
@@ -189,14 +195,14 @@ void Feed::load(SectionPos at, SectionPtr section, WorldId world) {
     return;
   }
   Terrain& terrain = state_->land(world).terrain;
-  state_->sections.push_back({world, at, terrain.section(at)});
+  state_->sections.push_back({world, at, terrain.section(at), state_->blocks.size()});
   terrain.load(at, std::move(section));
 }
 
 void Feed::unload(SectionPos at, WorldId world) {
   if (allow(*state_, world)) {
     Terrain& terrain = state_->land(world).terrain;
-    state_->sections.push_back({world, at, terrain.section(at)});
+    state_->sections.push_back({world, at, terrain.section(at), state_->blocks.size()});
     terrain.unload(at);
   }
 }

@@ -27,13 +27,22 @@ Result<bool> Tracks::set(std::string_view name, const Value<ActorId>& value) {
   std::visit(
       [&]<class Held>(const Held& held) {
         if constexpr (std::same_as<Held, std::string_view>) {
-          track->held = std::string{held};
+          // Assigning to the string that is there keeps its memory.
+          auto* text = std::get_if<std::string>(&track->held);
+          (text ? *text : track->held.emplace<std::string>()) = held;
         } else {
           track->held = held;
         }
       },
       value);
+  track->changed = true;
   return true;
+}
+
+void Tracks::open_next_tick() {
+  for (Track& track : tracks_) {
+    track.changed = false;
+  }
 }
 
 Result<FeedState::Body*> FeedState::touch(ActorId id) {

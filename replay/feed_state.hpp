@@ -26,12 +26,15 @@ class Tracks {
   struct Track {
     std::string name;
     std::variant<std::monostate, double, std::string, ActorId> held;
+    bool changed = false;  ///< In this tick.
 
     Value<ActorId> value() const;
   };
 
   /// Whether that changed anything. Fails if there are too many.
   Result<bool> set(std::string_view name, const Value<ActorId>& value);
+
+  void open_next_tick();
 
   auto begin() const { return tracks_.begin(); }
   auto end() const { return tracks_.end(); }
@@ -90,7 +93,8 @@ struct FeedState {
   struct SectionEvent {
     WorldId world;
     SectionPos at;
-    SectionPtr replaced;  ///< What was loaded there before, if anything.
+    SectionPtr replaced;        ///< What was loaded there before, if anything.
+    std::size_t blocks_before;  ///< How many of the tick's block changes came first.
   };
 
   /// Null for an actor that is gone. One that is leaving is still found.

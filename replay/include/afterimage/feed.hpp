@@ -64,6 +64,7 @@ class Feed {
   [[nodiscard]] Recorder record(Anchor anchor, RecorderOptions options = {});
 
  private:
+  friend class BlackBox;
   friend class Recorder;
 
   std::unique_ptr<FeedState> state_;
