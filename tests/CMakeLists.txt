@@ -21,6 +21,7 @@ function(afterimage_tests name)
     PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
 endfunction()
 
+add_subdirectory(blackbox)
 add_subdirectory(protocol)
 add_subdirectory(protocol/inbound)
 add_subdirectory(replay)

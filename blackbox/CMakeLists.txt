@@ -1,0 +1,14 @@
+afterimage_room(blackbox
+  black_box.cpp
+  cut.cpp
+  cutter.cpp
+  ground_log.cpp
+  rerun.cpp
+  ring.cpp
+  route.cpp
+  scribe.cpp
+  viewfinder.cpp)
+target_link_libraries(afterimage_blackbox
+  PUBLIC afterimage::replay
+  PRIVATE afterimage::replay_internal)
+target_link_libraries(afterimage_blackbox_internal INTERFACE afterimage::replay_internal)

@@ -1,0 +1,131 @@
+// From a snapshot to its window and its scenes.
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <afterimage/black_box.hpp>
+
+#include "cutter.hpp"
+
+namespace afterimage {
+namespace {
+
+/// In blocks. A pearl thrown on the flat goes less than half as far.
+constexpr double far_jump = 128;
+
+struct Footprint {
+  Tick tick;
+  WorldId world;
+  BlockPos at;
+};
+
+/// What one pass over the history learns of a subject.
+struct Trail {
+  std::string name;
+  std::vector<Footprint> footprints;  ///< For each tick at which it was there.
+  std::optional<Tick> end;            ///< When the capture was asked for, or the subject left.
+
+  void add(const Snapshot::State& /*snapshot*/, const Rerun& /*rerun*/, Tick tick, Anchor place) {
+    footprints.push_back({tick, place.world, place.at});
+  }
+
+  void add(const Snapshot::State& snapshot, const Rerun& rerun, Tick tick, Uuid uuid) {
+    const auto body = std::ranges::find_if(
+        rerun.bodies(), [&](const Rerun::Body& b) { return b.actor && b.actor->uuid == uuid; });
+    if (body == rerun.bodies().end() || snapshot.hidden.contains(uuid)) {
+      return;
+    }
+    end = tick <= snapshot.asked ? tick : end;
+    if (body->is_there()) {
+      name = body->actor->name.empty() ? body->actor->kind : body->actor->name;
+      footprints.push_back({tick, body->world, body->block()});
+    }
+  }
+};
+
+bool is_far(BlockPos from, BlockPos to) {
+  const Vec3 way = (to - from).corner();
+  return std::hypot(way.x, way.y, way.z) > far_jump;
+}
+
+std::vector<Shot> shots_along(const Trail& trail, Tick first, Tick last, int radius) {
+  std::vector<Shot> shots;
+  for (const auto& [tick, world, at] : trail.footprints) {
+    if (tick < first || tick > last) {
+      continue;
+    }
+    if (!shots.empty() && shots.back().world == world && !is_far(shots.back().route.end(), at)) {
+      shots.back().route.extend(at);
+      continue;
+    }
+    if (!shots.empty()) {
+      shots.back().last = tick - 1;
+    }
+    shots.push_back({tick, last, world, Route{at, radius}});
+  }
+  return shots;
+}
+
+std::string name_of(BlockPos at) {
+  return std::to_string(at.x) + "," + std::to_string(at.y) + "," + std::to_string(at.z);
+}
+
+Header header_for(const Snapshot::State& snapshot, const Trail& trail, Tick first) {
+  Header header = snapshot.options.header;
+  header.captured = true;
+  header.kind = header.kind.empty() ? "capture" : header.kind;
+  header.label = header.label.empty() ? trail.name : header.label;
+  header.started = header.started.value_or(
+      snapshot.options.now -
+      UtcTime::duration{(snapshot.asked - first) * 1000 / snapshot.history->tick_rate});
+  return header;
+}
+
+}  // namespace
+
+Result<Replay> Snapshot::cut() const {
+  const State& snapshot = *state_;
+  if (!snapshot.history) {
+    return fail(Errc::invalid, "the window is empty: the black box holds no ticks");
+  }
+  const History& history = *snapshot.history;
+  const auto ticks_in = [&](std::chrono::seconds time) { return time.count() * history.tick_rate; };
+  const std::chrono::seconds window = snapshot.settings.window;
+  const std::chrono::seconds before = std::min(snapshot.options.before.value_or(window), window);
+  const Tick earliest = std::max(history.first, snapshot.asked - ticks_in(window) + 1);
+  const Tick latest = std::min(history.last, snapshot.asked + ticks_in(snapshot.options.after));
+
+  Rerun rerun{history};
+  GroundLog ground{history};
+  Trail trail;
+  if (const auto* place = std::get_if<Anchor>(&snapshot.subject)) {
+    trail.name = name_of(place->at);
+  }
+  for (Tick tick = earliest; tick <= latest; ++tick) {
+    rerun.advance_to(tick);
+    ground.add(tick, rerun.ground());
+    std::visit([&](auto subject) { trail.add(snapshot, rerun, tick, subject); }, snapshot.subject);
+  }
+  if (latest < history.last) {  // The last commit skipped past the end.
+    rerun.advance_to(history.last);
+    ground.add(history.last, rerun.ground());
+  }
+
+  const Tick end = trail.end.value_or(snapshot.asked);
+  const std::vector<Shot> shots = shots_along(
+      trail, end - ticks_in(before) + 1, std::min(latest, end + ticks_in(snapshot.options.after)),
+      snapshot.options.radius.value_or(snapshot.settings.radius));
+  if (shots.empty()) {
+    return fail(Errc::invalid,
+                "the window is empty: the black box has nothing of that subject in the last " +
+                    std::to_string(before.count()) + " seconds");
+  }
+  return record_shots(snapshot, header_for(snapshot, trail, shots.front().first), shots, rerun,
+                      ground);
+}
+
+}  // namespace afterimage

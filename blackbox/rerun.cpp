@@ -1,0 +1,193 @@
+#include "rerun.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace afterimage {
+namespace {
+
+ActorId read_id(ByteReader& in) {
+  return {static_cast<std::uint32_t>(in.varint()), static_cast<std::uint32_t>(in.varint())};
+}
+
+template <class Place>
+Place read_place(ByteReader& in) {
+  return {in.zigzag(), in.zigzag(), in.zigzag()};
+}
+
+Value<ActorId> read_value(ByteReader& in) {
+  switch (in.varint()) {
+    case 1:
+      return in.fixed<double>();
+    case 2:
+      return in.text();
+    case 3:
+      return read_id(in);
+    default:
+      return {};
+  }
+}
+
+void read_track(std::vector<Rerun::Track>& tracks, ByteReader& in) {
+  const Rerun::Track track{in.text(), read_value(in)};
+  const auto known = std::ranges::find(tracks, track.name, &Rerun::Track::name);
+  (known == tracks.end() ? tracks.emplace_back() : *known) = track;
+}
+
+}  // namespace
+
+BlockPos Rerun::Body::block() const {
+  return BlockPos::containing(to_point(motion.frame().position, {}));
+}
+
+Rerun::Rerun(const History& history)
+    : history_{&history},
+      bytes_{history.log.bytes.to_vector()},
+      next_commit_{history.log.commits.first()},
+      world_tracks_(history.lands.size()) {}
+
+void Rerun::restart() {
+  open_tick();
+  next_commit_ = history_->log.commits.first();
+  bodies_.clear();
+  std::ranges::fill(world_tracks_, std::vector<Track>{});
+}
+
+void Rerun::advance_to(Tick tick) {
+  const auto& commits = history_->log.commits;
+  while (next_commit_ < commits.end() && commits[next_commit_].tick < tick) {
+    open_tick();
+    read_commit();
+  }
+  open_tick();
+  if (next_commit_ < commits.end() && commits[next_commit_].tick == tick) {
+    read_commit();
+  }
+}
+
+const Rerun::Body* Rerun::find(std::optional<ActorId> id) const {
+  const Body* body = id && id->slot < bodies_.size() ? &bodies_[id->slot] : nullptr;
+  return body && body->actor && body->generation == id->generation ? body : nullptr;
+}
+
+std::span<const Rerun::Track> Rerun::tracks(WorldId world) const {
+  return world_tracks_[static_cast<std::size_t>(world)];
+}
+
+void Rerun::open_tick() {
+  for (const std::size_t index : unsettled_) {
+    Body& body = bodies_[index];
+    body.standing_before = body.standing;
+    body.revised = false;
+    if (body.leaving) {
+      body = {};
+    }
+  }
+  unsettled_.clear();
+  marks_.clear();
+  ground_.clear();
+}
+
+void Rerun::read_commit() {
+  const LogRows<Stretch>& log = history_->log;
+  cursor_ = log.commits[next_commit_++];
+  const std::size_t end =
+      next_commit_ < log.commits.end() ? log.commits[next_commit_].bytes : log.bytes.end();
+  ByteReader in{ByteView{bytes_}.subspan(cursor_.bytes - log.bytes.first(), end - cursor_.bytes)};
+
+  constexpr auto motion = static_cast<std::uint64_t>(Record::motion);
+  for (std::int64_t moved = 0; !in.rest().empty();) {
+    if (const std::uint64_t head = in.varint(); head >= motion) {
+      // Until a body is restated this is nonsense, and nobody looks at it.
+      moved += from_zigzag(head - motion);
+      Body& body = slot(static_cast<std::size_t>(moved));
+      Motion unknown;
+      (body.actor ? body.motion : unknown).read(in);
+    } else {
+      read_record(static_cast<Record>(head), in);
+    }
+  }
+}
+
+void Rerun::read_record(Record record, ByteReader& in) {
+  const std::size_t subject = in.varint();
+  const auto world = static_cast<WorldId>(subject);
+  const auto body = [&]() -> Body& {
+    unsettled_.push_back(subject);
+    slot(subject).revised = true;
+    return slot(subject);
+  };
+  switch (record) {
+    case Record::body:
+      return read_body(body(), in);
+    case Record::gone:
+      body().leaving = true;
+      return;
+    case Record::track:
+      return read_track(body().tracks, in);
+    case Record::world_track:
+      return read_track(world_tracks_[subject], in);
+    case Record::mark:
+      return read_mark(world, in);
+    case Record::block:
+      ground_.emplace_back(
+          FeedState::BlockEvent{world, read_place<BlockPos>(in), in.text(), in.text()});
+      return;
+    default:
+      return read_section(world, in);
+  }
+}
+
+void Rerun::read_body(Body& body, ByteReader& in) {
+  body.actor = history_->log.actors[cursor_.actors++].get();
+  body.generation = static_cast<std::uint32_t>(in.varint());
+  const auto world = static_cast<WorldId>(in.varint());
+  body.standing = static_cast<Standing>(in.varint());
+
+  Motion motion;
+  motion.read(in);
+  motion.halt();
+  body.tracks.clear();
+  // One who is concealed stays where they were last seen, for the marks of that tick.
+  if (is_placed(body.standing)) {
+    body.world = world;
+    body.motion = motion;
+  }
+}
+
+void Rerun::read_mark(WorldId world, ByteReader& in) {
+  Mark mark{.kind = std::string{in.text()}};
+  const std::uint64_t fields = in.varint();
+  if ((fields & 1) != 0) {
+    mark.actor = read_id(in);
+  }
+  if ((fields & 2) != 0) {
+    mark.target = read_id(in);
+  }
+  if ((fields & 4) != 0) {
+    mark.place = to_point(read_place<Millimetres>(in), {});
+  }
+  mark.numbers.resize(in.varint());
+  for (double& number : mark.numbers) {
+    number = in.fixed<double>();
+  }
+  mark.text = in.text();
+  marks_.push_back({world, std::move(mark)});
+}
+
+void Rerun::read_section(WorldId world, ByteReader& in) {
+  SectionChange change{world, read_place<SectionPos>(in)};
+  if (in.varint() != 0) {
+    const std::size_t position = cursor_.retired++;
+    change.forgotten = position < history_->log.retired.first();
+    change.replaced = change.forgotten ? nullptr : history_->log.retired[position].section;
+  }
+  ground_.emplace_back(std::move(change));
+}
+
+Rerun::Body& Rerun::slot(std::size_t index) {
+  bodies_.resize(std::max(bodies_.size(), index + 1));
+  return bodies_[index];
+}
+
+}  // namespace afterimage

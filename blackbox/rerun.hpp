@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "feed_state.hpp"
+#include "history.hpp"
+
+namespace afterimage {
+
+/// Reads a history forwards, and shows the game as it was at one tick after another. Its views of
+/// text last as long as it does.
+class Rerun {
+ public:
+  struct Track {
+    std::string_view name;
+    Value<ActorId> value;
+  };
+
+  struct Body {
+    std::uint32_t generation = 0;
+    Standing standing = Standing::absent;
+    Standing standing_before = Standing::absent;  ///< At the tick before.
+    bool leaving = false;  ///< It is gone from this tick on, though marks may still name it.
+    bool revised = false;  ///< Its description or tracks were written in this tick.
+    WorldId world{};
+    const Actor* actor = nullptr;
+    Motion motion;
+    std::vector<Track> tracks;
+
+    bool is_there() const { return standing == Standing::alive && !leaving; }
+    BlockPos block() const;
+    Sample sample() const { return to_sample(motion.frame(), {}, look_steps_of(*actor)); }
+  };
+
+  struct SectionChange {
+    WorldId world;
+    SectionPos at;
+    SectionPtr replaced;
+    bool forgotten = false;  ///< It replaced something, for which the ring had no more room.
+  };
+
+  using GroundChange = std::variant<FeedState::BlockEvent, SectionChange>;
+
+  /// `history` must outlive it.
+  explicit Rerun(const History& history);
+
+  /// `tick` is in the history, and after the last that was asked for.
+  void advance_to(Tick tick);
+  void restart();
+
+  /// By slot.
+  std::span<const Body> bodies() const { return bodies_; }
+  /// Null if the ring was not keeping it.
+  const Body* find(std::optional<ActorId> id) const;
+  std::span<const Track> tracks(WorldId world) const;
+
+  // Of this tick alone.
+  std::span<const FeedState::MarkEvent> marks() const { return marks_; }
+  std::span<const GroundChange> ground() const { return ground_; }
+
+ private:
+  void open_tick();
+  void read_commit();
+  void read_record(Record record, ByteReader& in);
+  void read_body(Body& body, ByteReader& in);
+  void read_mark(WorldId world, ByteReader& in);
+  void read_section(WorldId world, ByteReader& in);
+  Body& slot(std::size_t index);
+
+  const History* history_;
+  Bytes bytes_;
+  std::size_t next_commit_;
+  Commit cursor_;
+
+  std::vector<Body> bodies_;
+  std::vector<std::size_t> unsettled_;  // Slots that say something about this tick alone.
+  std::vector<std::vector<Track>> world_tracks_;
+  std::vector<FeedState::MarkEvent> marks_;
+  std::vector<GroundChange> ground_;
+};
+
+}  // namespace afterimage

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <set>
+
+#include <afterimage/black_box.hpp>
+
+#include "feed_state.hpp"
+#include "history.hpp"
+#include "scribe.hpp"
+
+namespace afterimage {
+
+/// The recent past of a feed, within a window of time and a budget of memory.
+class Ring {
+ public:
+  /// `feed` must outlive it.
+  explicit Ring(const FeedState& feed) : feed_{&feed}, scribe_{feed, log_} {}
+  Ring(const Ring&) = delete;
+  Ring& operator=(const Ring&) = delete;
+  ~Ring() = default;
+
+  /// The settings must be in range.
+  void configure(const BlackBoxOptions& settings, std::set<Uuid> hidden);
+
+  /// Takes the commit that is under way, and forgets what is more than a window before `needed`.
+  void turn(Tick tick, Tick needed);
+
+  /// Shares the log's pages and the feed's ground, and copies neither. Call it between commits.
+  /// Null if the log holds no whole tick.
+  std::shared_ptr<const History> history() const;
+
+  const BlackBoxOptions& settings() const { return settings_; }
+  const std::set<Uuid>& hidden() const { return scribe_.hidden(); }
+  BlackBoxUsage usage() const;
+
+ private:
+  std::int64_t window() const { return settings_.window.count() * feed_->tick_rate; }
+  /// The first commit after which everybody is known.
+  std::size_t first_whole() const;
+  /// Of the commits from `commit` on.
+  std::size_t bytes_from(std::size_t commit) const;
+  void forget_ground_before(std::size_t position);
+
+  const FeedState* feed_;
+  BlackBoxOptions settings_;
+  LogRows<Strip> log_;
+  Scribe scribe_;
+  std::size_t ground_forgotten_ = 0;  // In bytes.
+};
+
+}  // namespace afterimage

@@ -1,0 +1,79 @@
+#include "viewfinder.hpp"
+
+#include <algorithm>
+
+namespace afterimage {
+namespace {
+
+bool is_in_name(char c) {
+  return c == '_' || ('0' <= c && c <= '9') || ('a' <= c && c <= 'z') || ('A' <= c && c <= 'Z');
+}
+
+bool has_word(std::string_view text, std::string_view word) {
+  for (auto at = text.find(word); !word.empty() && at != std::string_view::npos;
+       at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    // The game's colour codes are a section sign and one letter, straight before the name.
+    const bool starts =
+        at == 0 || !is_in_name(text[at - 1]) || text.substr(0, at - 1).ends_with("§");
+    if (starts && (end == text.size() || !is_in_name(text[end]))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Whether its text is the server's own prose, and not a player's or the name of a thing.
+bool is_announcement(const Mark& mark) {
+  return mark.kind == marks::chat ? !mark.actor
+                                  : mark.kind == marks::death || mark.kind == marks::quit ||
+                                        !marks::is_built_in(mark.kind);
+}
+
+}  // namespace
+
+bool Viewfinder::sees(WorldId world, BlockPos at) const {
+  return world == shot_->world && shot_->route.covers(at);
+}
+
+bool Viewfinder::conceals(const Rerun::Body& body) const {
+  // Many games make a spectator of the loser in the very tick of the death, which must be kept.
+  const bool just_lost = body.standing == Standing::spectating && is_placed(body.standing_before);
+  return (is_concealed(body.standing) && !just_lost) || hidden_->contains(body.actor->uuid);
+}
+
+bool Viewfinder::may_name(const Rerun::Body& body) const {
+  return sees(body.world, body.block()) && !conceals(body);
+}
+
+bool Viewfinder::gives_away(std::string_view text) const {
+  return !text.empty() && std::ranges::any_of(rerun_->bodies(), [&](const Rerun::Body& body) {
+    return body.actor && conceals(body) && has_word(text, body.actor->name);
+  });
+}
+
+std::optional<Mark> Viewfinder::admit(const FeedState::MarkEvent& event) const {
+  Mark mark = event.mark;
+  const Rerun::Body* actor = rerun_->find(mark.actor);
+  const Rerun::Body* target = rerun_->find(mark.target);
+  const bool befell_actor = mark.kind == marks::hurt || mark.kind == marks::death;
+  if ((actor && conceals(*actor)) || (target && conceals(*target) && !befell_actor)) {
+    return std::nullopt;
+  }
+  if (is_announcement(mark) && gives_away(mark.text)) {
+    if (!mark.actor) {
+      return std::nullopt;
+    }
+    mark.text.clear();
+  }
+
+  if (!mark.actor && !mark.target) {
+    const bool here = !mark.place || sees(event.world, BlockPos::containing(*mark.place));
+    return here ? std::optional{mark} : std::nullopt;
+  }
+  mark.actor = actor && may_name(*actor) ? mark.actor : std::nullopt;
+  mark.target = target && may_name(*target) ? mark.target : std::nullopt;
+  return mark.actor || mark.target ? std::optional{mark} : std::nullopt;
+}
+
+}  // namespace afterimage
