@@ -37,7 +37,11 @@ void read_track(std::vector<Rerun::Track>& tracks, ByteReader& in) {
 }  // namespace
 
 BlockPos Rerun::Body::block() const {
-  return BlockPos::containing(to_point(motion.frame().position, {}));
+  const auto blocks = [](std::int64_t millimetres) {
+    return (millimetres < 0 ? millimetres - 999 : millimetres) / 1000;
+  };
+  const auto [x, y, z] = motion.frame().position;
+  return {blocks(x), blocks(y), blocks(z)};
 }
 
 Rerun::Rerun(const History& history)
