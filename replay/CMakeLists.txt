@@ -21,6 +21,8 @@ afterimage_room(replay
   section.cpp
   segment.cpp
   segment_coding.cpp
+  splice.cpp
+  spool.cpp
   take.cpp
   tape.cpp
   terrain.cpp)

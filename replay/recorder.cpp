@@ -8,13 +8,15 @@
 
 #include "limits.hpp"
 #include "take.hpp"
+#include "tap.hpp"
 
 namespace afterimage {
 
 /// A recorder's life: recording, then stopped or cancelled, and the warnings on the way.
 class Recorder::State final : public FeedReader {
  public:
-  State(FeedState& feed, Anchor anchor, RecorderOptions options) : options_{std::move(options)} {
+  State(FeedState& feed, Anchor anchor, RecorderOptions options)
+      : options_{std::move(options)}, tick_rate_{feed.tick_rate} {
     bring_within(options_.player_look_steps, "player_look_steps", min_look_steps, max_look_steps);
     bring_within(options_.other_look_steps, "other_look_steps", min_look_steps, max_look_steps);
     bring_within(options_.max_actors, "max_actors", 1, max_actors_at_once);
@@ -31,6 +33,10 @@ class Recorder::State final : public FeedReader {
     }
   }
 
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  ~State() override { end_take(); }
+
   bool recording() const { return take_.has_value(); }
 
   /// `state` is null in a recorder that was moved from.
@@ -42,6 +48,28 @@ class Recorder::State final : public FeedReader {
     return call(*state->take_);
   }
 
+  static Result<Tapped> attach(const std::shared_ptr<State>& state, std::shared_ptr<Tap> tap) {
+    const auto connect = [&](Take& take) -> Result<> {
+      if (state->tap_) {
+        return fail(Errc::invalid, "the recorder already has a journal");
+      }
+      if (take.tape().range()) {
+        return fail(Errc::invalid, "a journal must be started before its recorder's first tick");
+      }
+      state->tap_ = std::move(tap);
+      take.tape().attach(*state->tap_);
+      return {};
+    };
+    const auto stop = [weak = std::weak_ptr{state}] {
+      if (const std::shared_ptr<State> alive = weak.lock()) {
+        alive->stop();
+      }
+    };
+    return with_take(state, connect).map([&] {
+      return Tapped{state->options_.header, state->tick_rate_, state->options_.max_bytes, stop};
+    });
+  }
+
   Result<Replay> stop() {
     finish();
     after_tick();
@@ -49,8 +77,8 @@ class Recorder::State final : public FeedReader {
   }
 
   void cancel() {
-    take_.reset();
     outcome_ = cancelled();
+    end_take();
   }
 
   static Result<Replay> cancelled() { return fail(Errc::invalid, "the recorder was cancelled"); }
@@ -58,6 +86,9 @@ class Recorder::State final : public FeedReader {
   void read_tick(Tick tick) override {
     if (!take_) {
       return;
+    }
+    if (std::optional<std::string> warning = tap_ ? tap_->warning() : std::nullopt) {
+      warnings_.push_back(*std::move(warning));
     }
     if (take_->read_tick(tick)) {
       warn_of(take_->dropped());
@@ -74,7 +105,7 @@ class Recorder::State final : public FeedReader {
     }
   }
 
-  void feed_destroyed() override { take_.reset(); }
+  void feed_destroyed() override { end_take(); }
 
  private:
   template <class T>
@@ -89,8 +120,15 @@ class Recorder::State final : public FeedReader {
   void finish() {
     if (take_) {
       outcome_ = std::move(*take_).finish();
-      take_.reset();
+      end_take();
       warn_of(outcome_->dropped());
+    }
+  }
+
+  void end_take() {
+    take_.reset();
+    if (tap_) {
+      std::exchange(tap_, nullptr)->end(outcome_);
     }
   }
 
@@ -122,6 +160,8 @@ class Recorder::State final : public FeedReader {
   }
 
   RecorderOptions options_;
+  int tick_rate_;
+  std::shared_ptr<Tap> tap_;
   std::optional<Take> take_;
   Result<Replay> outcome_ = cancelled();
   Dropped warned_;
@@ -185,6 +225,10 @@ void Recorder::cancel() {
   if (state_) {
     state_->cancel();
   }
+}
+
+Result<Tapped> Recorder::attach(std::shared_ptr<Tap> tap) {
+  return State::attach(state_, std::move(tap));
 }
 
 }  // namespace afterimage

@@ -30,6 +30,7 @@ class Take {
   /// False, having taken nothing, if the tick is past the limit of time or size.
   bool read_tick(Tick tick);
   const Dropped& dropped() { return tape_.dropped(); }
+  Tape& tape() { return tape_; }
   Replay finish() &&;
 
  private:

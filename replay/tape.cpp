@@ -4,27 +4,13 @@
 #include <utility>
 
 #include "limits.hpp"
+#include "memory_archive.hpp"
 
 namespace afterimage {
 namespace {
 
 /// What a file spends around each segment, actor or scene, at the most.
 constexpr std::size_t overhead = 96;
-
-class MemoryArchive final : public Archive {
- public:
-  MemoryArchive(std::vector<Bytes> segments, const Arena& arena)
-      : segments_{std::move(segments)}, changes_{arena.log()}, sections_{arena.sections()} {}
-
-  Result<Bytes> segment(std::size_t index) const override { return segments_[index]; }
-  Result<std::vector<LoggedChange>> block_changes() const override { return changes_; }
-  Result<SectionPtr> section(std::size_t index) const override { return sections_[index]; }
-
- private:
-  std::vector<Bytes> segments_;
-  std::vector<LoggedChange> changes_;
-  std::vector<SectionPtr> sections_;
-};
 
 std::size_t size_of(const Actor& actor) {
   return overhead + actor.kind.size() + actor.name.size() + actor.skin.size() +
@@ -42,6 +28,10 @@ Tape::Tape(const RecorderOptions& options, int tick_rate, BlockPos anchor, World
   cut(anchor, std::move(world));
 }
 
+void Tape::attach(Tap& tap) {
+  spool_.emplace(tap, contents_, names_, arena_);
+}
+
 void Tape::cut(BlockPos anchor, World world) {
   next_scene_ = Scene{.anchor = anchor, .world = std::move(world)};
   arena_.clear_scene();
@@ -57,6 +47,11 @@ ActorIndex Tape::cast(const Actor& actor) {
              known != actor) {
     table_bytes_ += size_of(actor) - size_of(known);
     known = actor;
+  } else {
+    return entry->second;
+  }
+  if (spool_) {
+    spool_->describe(entry->second, actor);
   }
   return entry->second;
 }
@@ -104,7 +99,9 @@ void Tape::mark(BasicMark<ActorIndex> mark) {
   if (mark.place) {
     mark.place = to_point(to_millimetres(*mark.place, anchor_), {});
   }
-  ++contents_.mark_counts[mark.kind];
+  if (++contents_.mark_counts[mark.kind] == 1) {
+    names_.id_of(mark.kind);  // Now, so that a tap has the name as soon as the mark.
+  }
   moment_.marks.push_back({std::move(mark)});
 }
 
@@ -114,6 +111,9 @@ void Tape::open_tick(Tick tick) {
   }
   if (next_scene_) {
     seal();
+    if (spool_) {
+      spool_->seal();
+    }
     moment_.bodies.clear();
     anchor_ = next_scene_->anchor;
     next_scene_->first = tick;
@@ -141,6 +141,9 @@ void Tape::write(Tick tick) {
   if (draft_.full()) {
     seal();
   }
+  if (spool_) {
+    spool_->add(tick, moment_);
+  }
 }
 
 void Tape::seal() {
@@ -164,17 +167,22 @@ bool Tape::full() const {
   const std::size_t tables =
       table_bytes_ + names_.bytes() + 8 * names_.all().size() + 32 * arena_.ground_count();
   const std::size_t bytes = tables + segment_bytes_ + draft_.most_bytes() + arena_.most_bytes();
-  return tables >= max_table_size / 2 || bytes >= max_bytes_ - max_bytes_ / 8;
+  return tables >= max_table_size / 2 || bytes >= max_bytes_ - max_bytes_ / 8 ||
+         (spool_ && spool_->full());
 }
 
 Replay Tape::finish() && {
   seal();
+  if (spool_) {
+    spool_->flush();
+  }
   for (Scene& scene : contents_.scenes) {
     std::ranges::sort(scene.ground, {}, &Scene::Ground::at);
   }
   contents_.names.assign(names_.all().begin(), names_.all().end());
   contents_.section_count = arena_.sections().size();
-  auto archive = std::make_unique<MemoryArchive>(std::move(segments_), arena_);
+  auto archive =
+      std::make_unique<MemoryArchive>(std::move(segments_), arena_.log(), arena_.sections());
   return Replay{std::make_shared<const Reel>(std::move(contents_), std::move(archive))};
 }
 

@@ -14,6 +14,7 @@
 #include "hashing.hpp"
 #include "name_table.hpp"
 #include "reel.hpp"
+#include "spool.hpp"
 
 namespace afterimage {
 
@@ -26,6 +27,9 @@ class Tape {
   Tape(const Tape&) = delete;
   Tape& operator=(const Tape&) = delete;
   ~Tape() = default;
+
+  /// Gives `tap`, which must outlive the tape, all that goes on it. Only before the first tick.
+  void attach(Tap& tap);
 
   /// The next tick starts a scene. Bodies carry over only if they are placed again.
   void cut(BlockPos anchor, World world);
@@ -70,6 +74,7 @@ class Tape {
   BlockPos anchor_;
   Moment moment_;
   Draft draft_;
+  std::optional<Spool> spool_;
 
   std::vector<Bytes> segments_;
   std::size_t segment_bytes_ = 0;

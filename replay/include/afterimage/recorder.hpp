@@ -16,6 +16,8 @@
 namespace afterimage {
 
 class Feed;
+class Tap;
+struct Tapped;
 
 /// The block that a recording's positions are measured from.
 struct Anchor {
@@ -41,8 +43,8 @@ struct RecorderOptions {
   /// It stops itself before its file would pass this size. Up to the default.
   std::size_t max_bytes = std::size_t{512} << 20;
 
-  /// Told once of each limit that is reached. It runs at the end of `Feed::commit` or of `stop`,
-  /// and may stop or destroy the recorder.
+  /// Told once of each limit that is reached, and of a journal that fails. It runs at the end of
+  /// `Feed::commit` or of `stop`, and may stop or destroy the recorder.
   std::function<void(std::string_view warning)> on_warning;
 };
 
@@ -89,6 +91,9 @@ class Recorder {
   /// only if the recorder was cancelled; called again, it gives the same replay.
   [[nodiscard]] Result<Replay> stop();
   void cancel();
+
+  /// For Afterimage's own use: see `<afterimage/journal.hpp>`.
+  [[nodiscard]] Result<Tapped> attach(std::shared_ptr<Tap> tap);
 
  private:
   class State;
