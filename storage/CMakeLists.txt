@@ -28,8 +28,15 @@ afterimage_room(storage
   digest.cpp
   disk.cpp
   file.cpp
+  file_archive.cpp
+  front.cpp
+  journal.cpp
+  journal_file.cpp
+  payloads.cpp
+  recovery.cpp
   store.cpp
   stored_section.cpp
+  survey.cpp
   tables.cpp)
 target_link_libraries(afterimage_storage
   PUBLIC afterimage::replay

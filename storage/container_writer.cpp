@@ -1,9 +1,12 @@
+#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "chain.hpp"
 #include "compression.hpp"
 #include "container.hpp"
 #include "limits.hpp"
+#include "payloads.hpp"
 #include "reel.hpp"
 #include "stored_section.hpp"
 #include "tables.hpp"
@@ -17,17 +20,12 @@ class ContainerWriter {
       : reel_{&reel}, progress_{&progress} {}
 
   Result<Bytes> write(Key key) && {
-    out_.raw(file_signature);
-    out_.fixed(file_format);
-    out_.fixed<std::uint8_t>(key.empty() ? 0 : 1);
-    const Bytes seed{out_.view().begin(), out_.view().end()};
-
+    const Bytes seed = file_preamble(key);
+    out_.raw(seed);
     return write_ground()
-        .and_then([&] {
-          ChainWriter chain{out_, seed, key};
-          return write_records(chain);
-        })
+        .and_then([&] { return gather_records(); })
         .and_then([&]() -> Result<Bytes> {
+          write_chain({out_, seed, key});
           if (out_.size() > max_file_size) {
             return fail(Errc::limit, "the file would be larger than 512 MiB");
           }
@@ -54,28 +52,24 @@ class ContainerWriter {
       if (!section) {
         return fail(section.error());
       }
-      const Bytes canonical = canonical_bytes(**section);
-      const Bytes compressed = compressor_.compress(canonical);
-      keys_.push_back(SectionKey::of(canonical));
-      out_.fixed(static_cast<std::uint32_t>(compressed.size()));
-      bodies.raw(compressed);
-      bodies.raw(sha256(compressed));
+      const std::size_t start = bodies.size();
+      keys_.push_back(write_section_entry(bodies, **section, compressor_));
+      out_.fixed(static_cast<std::uint32_t>(bodies.size() - start - sizeof(Sha256)));
       note_progress();
     }
     out_.raw(bodies.view());
     return {};
   }
 
-  Result<> write_records(ChainWriter& chain) {
+  Result<> gather_records() {
     const Contents& contents = reel_->contents();
     ByteWriter index;
-    const auto append = [&](RecordType type, ByteView payload) {
-      chain.append(type, payload);
+    const auto append = [&](RecordType type, Bytes payload) {
       index.fixed(static_cast<std::uint8_t>(type));
       index.varint(payload.size());
+      records_.emplace_back(type, std::move(payload));
     };
 
-    chain.append(RecordType::header, encode_header(contents));
     append(RecordType::tables, compressor_.compress_columns(encode_tables(contents, keys_)));
 
     const auto changes = reel_->archive().block_changes();
@@ -91,21 +85,36 @@ class ContainerWriter {
       if (!columns) {
         return fail(columns.error());
       }
-      const auto [first, ticks] = contents.segments[i];
-      ByteWriter payload;
-      payload.zigzag(first.count);
-      payload.varint(static_cast<std::uint64_t>(ticks));
-      payload.raw(compressor_.compress_columns(*columns));
-      append(RecordType::segment, payload.view());
-      index.varint(static_cast<std::uint64_t>(ticks));
+      append(RecordType::segment, segment_payload(contents.segments[i], *columns, compressor_));
+      index.varint(static_cast<std::uint64_t>(contents.segments[i].ticks));
       note_progress();
     }
 
-    chain.append(RecordType::index, index.view());
     ByteWriter end;
     end.fixed(static_cast<std::uint32_t>(index.size()));
-    chain.append(RecordType::end, end.view());
+    records_.emplace_back(RecordType::index, index.take());
+    records_.emplace_back(RecordType::end, end.take());
     return {};
+  }
+
+  /// It is drawn from the records, so that the same recording always gives the same file.
+  Identity identity() const {
+    ByteWriter hashes;
+    for (const auto& [type, payload] : records_) {
+      hashes.raw(sha256(payload));
+    }
+    Identity identity{};
+    std::copy_n(sha256(hashes.view()).begin(), identity.size(), identity.begin());
+    return identity;
+  }
+
+  void write_chain(ChainWriter chain) {
+    const Contents& contents = reel_->contents();
+    chain.append(RecordType::header,
+                 encode_header({contents.header, contents.tick_rate, true}, identity()));
+    for (auto& [type, payload] : records_) {
+      chain.append(type, std::exchange(payload, {}));
+    }
   }
 
   const Reel* reel_;
@@ -113,6 +122,7 @@ class ContainerWriter {
   std::size_t pieces_done_ = 0;
   Compressor compressor_;
   std::vector<SectionKey> keys_;
+  std::vector<std::pair<RecordType, Bytes>> records_;
   ByteWriter out_;
 };
 
@@ -123,10 +133,10 @@ Result<Bytes> write_container(const Replay& replay, Key key, const Progress& pro
 }
 
 Result<Receipt> save_container(const Replay& replay, const std::filesystem::path& path, Key key,
-                               const Progress& progress) {
+                               const Progress& progress, IfTaken if_taken) {
   const auto store = [&](NewFile&& file) {
     return write_container(replay, key, progress).and_then([&](const Bytes& bytes) {
-      return file.write(bytes).and_then([&] { return file.commit(); }).map([&] {
+      return file.write(bytes).and_then([&] { return file.commit(if_taken); }).map([&] {
         return Receipt{replay.first_tick(), replay.last_tick(),
                        to_hex(ByteView{bytes}.last(sizeof(Sha256))), path.stem().string()};
       });

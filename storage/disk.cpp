@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <random>
 #include <system_error>
 #include <utility>
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,22 +21,24 @@ auto system_failure(std::string_view action) {
   return fail(Errc::io, fmt::format("cannot {}: {}", action, reason));
 }
 
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_{number} {}
-  Descriptor(Descriptor&& other) noexcept : number_{std::exchange(other.number_, -1)} {}
-  Descriptor& operator=(Descriptor&&) = delete;
-  ~Descriptor() {
-    if (number_ >= 0) {
-      ::close(number_);
-    }
+Result<> sync_folder_of(const std::filesystem::path& path) {
+  const auto parent = path.has_parent_path() ? path.parent_path() : ".";
+  const Descriptor folder{::open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+  if (folder.get() < 0 || (::fsync(folder.get()) != 0 && errno != EINVAL)) {
+    return system_failure("sync its folder");
   }
+  return {};
+}
 
-  int get() const { return number_; }
-
- private:
-  int number_;
-};
+/// As `rename`, but fails with EEXIST if `to` is there.
+int rename_to_new(const char* from, const char* to) {
+  const int result = ::renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE);
+  if (result == 0 || errno != EINVAL) {
+    return result;
+  }
+  // NFS lacks that flag, but has links.
+  return ::link(from, to) == 0 ? ::unlink(from) : -1;
+}
 
 class MemorySource final : public Source {
  public:
@@ -77,6 +81,12 @@ class FileSource final : public Source {
 
 }  // namespace
 
+Descriptor::~Descriptor() {
+  if (number_ >= 0) {
+    ::close(number_);
+  }
+}
+
 Result<Bytes> Source::read(std::size_t offset, std::size_t count) const {
   if (offset > size() || count > size() - offset) {
     return fail(Errc::corrupt, "the file is cut short, or a length in it is damaged");
@@ -112,45 +122,61 @@ Result<Bytes> read_file(const std::filesystem::path& path, std::size_t most) {
   });
 }
 
-NewFile::NewFile(std::filesystem::path path, std::filesystem::path draft, Stream stream)
-    : path_{std::move(path)}, draft_{std::move(draft)}, stream_{std::move(stream)} {}
+NewFile::NewFile(std::filesystem::path path, std::filesystem::path draft, Descriptor file)
+    : path_{std::move(path)}, draft_{std::move(draft)}, file_{std::move(file)} {}
 
 Result<NewFile> NewFile::create(std::filesystem::path path) {
   auto draft = path.parent_path() / fmt::format(".afterimage-{:08x}.part", std::random_device{}());
-  Stream stream{std::fopen(draft.c_str(), "wbxe"), &std::fclose};
-  if (!stream) {
+  Descriptor file{::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
+  if (file.get() < 0) {
     return system_failure("create");
   }
-  return NewFile{std::move(path), std::move(draft), std::move(stream)};
+  // A file system that has no locks can still hold the file.
+  while (::flock(file.get(), LOCK_EX) != 0 && errno == EINTR) {
+  }
+  return NewFile{std::move(path), std::move(draft), std::move(file)};
 }
 
 NewFile::~NewFile() {
-  if (stream_) {
+  if (file_.get() >= 0 && !placed_) {
     ::unlink(draft_.c_str());
   }
 }
 
 Result<> NewFile::write(ByteView bytes) {
-  if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, stream_.get()) != 1) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(file_.get(), bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) {
+      return system_failure("write");
+    }
+    bytes = bytes.subspan(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
+  }
+  return {};
+}
+
+Result<> NewFile::sync() {
+  if (::fsync(file_.get()) != 0) {
     return system_failure("write");
   }
   return {};
 }
 
-Result<> NewFile::commit() {
-  if (std::fflush(stream_.get()) != 0 || ::fsync(::fileno(stream_.get())) != 0 ||
-      std::rename(draft_.c_str(), path_.c_str()) != 0) {
-    return system_failure("write");
-  }
-  stream_.reset();
+Result<> NewFile::commit(IfTaken if_taken) {
+  return sync().and_then([&]() -> Result<> {
+    const auto move = if_taken == IfTaken::replace ? ::rename : rename_to_new;
+    if (move(draft_.c_str(), path_.c_str()) != 0) {
+      return system_failure("write");
+    }
+    placed_ = true;
+    return sync_folder_of(path_);  // The new name is safe only once its folder is.
+  });
+}
 
-  // The new name is safe only once its folder is.
-  const auto parent = path_.has_parent_path() ? path_.parent_path() : ".";
-  const Descriptor folder{::open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-  if (folder.get() < 0 || (::fsync(folder.get()) != 0 && errno != EINVAL)) {
-    return system_failure("sync its folder");
+Result<> NewFile::remove() {
+  if (::unlink(path_.c_str()) != 0) {
+    return system_failure("remove");
   }
-  return {};
+  return sync_folder_of(path_);
 }
 
 }  // namespace afterimage

@@ -1,15 +1,29 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <utility>
 
 #include <afterimage/result.hpp>
 
 #include "bytes.hpp"
 
 namespace afterimage {
+
+/// Owns a file descriptor. A negative one is none.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_{number} {}
+  Descriptor(Descriptor&& other) noexcept : number_{std::exchange(other.number_, -1)} {}
+  Descriptor& operator=(Descriptor&&) = delete;
+  ~Descriptor();
+
+  int get() const { return number_; }
+
+ private:
+  int number_;
+};
 
 /// Bytes that can be read at any place, by any thread.
 class Source {
@@ -31,7 +45,11 @@ SourcePtr source_of(Bytes bytes);
 Result<SourcePtr> open_file(const std::filesystem::path& path, std::size_t most);
 Result<Bytes> read_file(const std::filesystem::path& path, std::size_t most);
 
-/// A file that appears at its path whole and synced, or not at all.
+/// What to do when a new file's path already has one.
+enum class IfTaken { replace, refuse };
+
+/// A file that appears at its path whole and synced, or not at all. Until then it is a hidden
+/// `.part` file in the same folder. It is under an exclusive `flock` for as long as this lives.
 class NewFile {
  public:
   [[nodiscard]] static Result<NewFile> create(std::filesystem::path path);
@@ -39,17 +57,23 @@ class NewFile {
   NewFile& operator=(NewFile&&) = delete;
   ~NewFile();
 
+  /// Appends, with no buffer. A journal goes on doing so after `commit`.
   [[nodiscard]] Result<> write(ByteView bytes);
-  [[nodiscard]] Result<> commit();
+  [[nodiscard]] Result<> sync();
+  [[nodiscard]] Result<> commit(IfTaken if_taken = IfTaken::replace);
+
+  /// Whether it is at its path, as it may be even after a `commit` that failed.
+  bool is_placed() const { return placed_; }
+  /// It must be placed.
+  [[nodiscard]] Result<> remove();
 
  private:
-  using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-  NewFile(std::filesystem::path path, std::filesystem::path draft, Stream stream);
+  NewFile(std::filesystem::path path, std::filesystem::path draft, Descriptor file);
 
   std::filesystem::path path_;
   std::filesystem::path draft_;
-  Stream stream_;
+  Descriptor file_;
+  bool placed_ = false;
 };
 
 /// For `map_error`: puts the path before an error's message.

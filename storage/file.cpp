@@ -4,6 +4,7 @@
 
 #include "container.hpp"
 #include "limits.hpp"
+#include "recovery.hpp"
 
 namespace afterimage {
 
@@ -30,6 +31,15 @@ Result<Replay> load(const std::filesystem::path& path, Key key) {
 Result<Receipt> verify(const std::filesystem::path& path, Key key) {
   return open_container(path, key).and_then([&](const Container& container) {
     return verify_container(container, key).map_error(naming(path));
+  });
+}
+
+Result<Recovery> recover(const std::filesystem::path& in, const std::filesystem::path& out,
+                         Key key) {
+  return salvage(in, key).and_then([&](Salvage&& saved) {
+    return save(saved.replay, out, key).map([&](Receipt&& receipt) {
+      return Recovery{std::move(receipt), std::move(saved.losses)};
+    });
   });
 }
 

@@ -93,7 +93,10 @@ Scene read_scene(ColumnReader<Column>& columns, std::size_t section_count) {
   return scene;
 }
 
-void write_totals(ByteWriter& out, const Contents& contents) {
+// `Tables` is `Contents` or `Update`, which have most of their columns in common.
+
+template <class Tables>
+void write_totals(ByteWriter& out, const Tables& contents) {
   for (const auto count : dropped_counts) {
     out.varint(contents.dropped.*count);
   }
@@ -105,26 +108,73 @@ void write_totals(ByteWriter& out, const Contents& contents) {
   }
 }
 
-void read_totals(ByteReader& in, Contents& contents) {
+template <class Tables>
+void read_totals(ByteReader& in, Tables& contents, std::size_t name_count) {
   for (const auto count : dropped_counts) {
     contents.dropped.*count = in.varint();
   }
   const std::size_t flags = in.at_most(3);
   contents.dropped.ending = (flags & 1) != 0;
   contents.dropped.interrupted = (flags & 2) != 0;
-  for (std::size_t n = in.at_most(contents.names.size()); n > 0 && in.ok(); --n) {
+  for (std::size_t n = in.at_most(name_count); n > 0 && in.ok(); --n) {
     const std::string kind{in.text()};
     contents.mark_counts[kind] = in.varint();
   }
 }
 
+template <class Tables>
+void write_all_but_actors(ColumnWriter<Column>& out, const Tables& tables,
+                          std::span<const SectionKey> sections) {
+  out[Column::names].varint(tables.names.size());
+  for (const std::string& name : tables.names) {
+    out[Column::names].text(name);
+  }
+  out[Column::scenes].varint(tables.scenes.size());
+  for (const Scene& scene : tables.scenes) {
+    write_scene(out, scene);
+  }
+  out[Column::sections].varint(sections.size());
+  for (const SectionKey& key : sections) {
+    out[Column::sections].raw(key.address);
+    out[Column::sections].raw(key.proof);
+  }
+  write_totals(out[Column::totals], tables);
+}
+
+/// Its names and sections are numbered from `first_name` and `first_section`.
+template <class Tables>
+std::vector<SectionKey> read_all_but_actors(ColumnReader<Column>& columns, Tables& tables,
+                                            std::size_t first_name, std::size_t first_section) {
+  std::vector<SectionKey> keys =
+      read_list(columns[Column::sections], max_ground_sections - first_section, [](ByteReader& in) {
+        SectionKey key;
+        read_into(in, key.address);
+        read_into(in, key.proof);
+        return key;
+      });
+  tables.names = read_list(columns[Column::names], max_entries - first_name, [](ByteReader& in) {
+    return std::string{as_text(in.raw(in.at_most(max_name_size)))};
+  });
+  tables.scenes = read_list(columns[Column::scenes], max_entries / 8, [&](ByteReader& /*in*/) {
+    return read_scene(columns, first_section + keys.size());
+  });
+  read_totals(columns[Column::totals], tables, first_name + tables.names.size());
+
+  const auto leaves_gap = [](const Scene& a, const Scene& b) { return a.last + 1 != b.first; };
+  columns[Column::scenes].require(!tables.scenes.empty() &&
+                                  std::ranges::adjacent_find(tables.scenes, leaves_gap) ==
+                                      tables.scenes.end());
+  return keys;
+}
+
 }  // namespace
 
-Bytes encode_header(const Contents& contents) {
-  const Header& header = contents.header;
+Bytes encode_header(const StoredHeader& stored, const Identity& identity) {
+  const Header& header = stored.header;
   stored::Header message;
-  message.set_finished(true);
-  message.set_tick_rate(static_cast<std::uint32_t>(contents.tick_rate));
+  message.set_finished(stored.finished);
+  message.set_identity(identity.data(), identity.size());
+  message.set_tick_rate(static_cast<std::uint32_t>(stored.tick_rate));
   message.set_label(header.label);
   message.set_server(header.server);
   message.set_kind(header.kind);
@@ -141,77 +191,76 @@ Bytes encode_header(const Contents& contents) {
   return {bytes.begin(), bytes.end()};
 }
 
-Result<> decode_header(ByteView bytes, Contents& contents) {
+Result<StoredHeader> decode_header(ByteView bytes) {
   stored::Header message;
   if (bytes.size() > 16 * max_header_size ||
       !message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
       message.tick_rate() < 1 || message.tick_rate() > max_tick_rate) {
     return fail(Errc::corrupt, "the header is malformed");
   }
-  if (!message.finished()) {
-    return fail(Errc::unsupported, "the recording was never finished");
-  }
-  contents.tick_rate = static_cast<int>(message.tick_rate());
-  contents.header = {.label = message.label(),
-                     .server = message.server(),
-                     .kind = message.kind(),
-                     .captured = message.captured()};
+  Header header{.label = message.label(),
+                .server = message.server(),
+                .kind = message.kind(),
+                .captured = message.captured()};
   if (message.has_started()) {
-    contents.header.started = UtcTime{std::chrono::milliseconds{message.started()}};
+    header.started = UtcTime{std::chrono::milliseconds{message.started()}};
   }
   for (const stored::Header::Attribute& attribute : message.attributes()) {
-    contents.header.attributes[attribute.key()] = attribute.value();
+    header.attributes[attribute.key()] = attribute.value();
   }
-  return {};
+  return StoredHeader{std::move(header), static_cast<int>(message.tick_rate()), message.finished()};
 }
 
 Bytes encode_tables(const Contents& contents, std::span<const SectionKey> sections) {
   ColumnWriter<Column> out;
-  out[Column::names].varint(contents.names.size());
-  for (const std::string& name : contents.names) {
-    out[Column::names].text(name);
-  }
   out[Column::actors].varint(contents.actors.size());
   for (const Actor& actor : contents.actors) {
     write_actor(out[Column::actors], actor);
   }
-  out[Column::scenes].varint(contents.scenes.size());
-  for (const Scene& scene : contents.scenes) {
-    write_scene(out, scene);
-  }
-  out[Column::sections].varint(sections.size());
-  for (const SectionKey& key : sections) {
-    out[Column::sections].raw(key.address);
-    out[Column::sections].raw(key.proof);
-  }
-  write_totals(out[Column::totals], contents);
+  write_all_but_actors(out, contents, sections);
   return out.join();
 }
 
 Result<std::vector<SectionKey>> decode_tables(ByteView bytes, Contents& contents) {
   ColumnReader<Column> columns{bytes};
-  std::vector<SectionKey> keys =
-      read_list(columns[Column::sections], max_ground_sections, [](ByteReader& in) {
-        SectionKey key;
-        read_into(in, key.address);
-        read_into(in, key.proof);
-        return key;
-      });
-  contents.section_count = keys.size();
-  contents.names = read_list(columns[Column::names], max_entries, [](ByteReader& in) {
-    return std::string{as_text(in.raw(in.at_most(max_name_size)))};
-  });
   contents.actors = read_list(columns[Column::actors], max_entries / 8, read_actor);
-  contents.scenes = read_list(columns[Column::scenes], max_entries / 8,
-                              [&](ByteReader& /*in*/) { return read_scene(columns, keys.size()); });
-  read_totals(columns[Column::totals], contents);
-
-  const auto leaves_gap = [](const Scene& a, const Scene& b) { return a.last + 1 != b.first; };
-  if (!columns.done() || contents.scenes.empty() ||
-      std::ranges::adjacent_find(contents.scenes, leaves_gap) != contents.scenes.end()) {
+  std::vector<SectionKey> keys = read_all_but_actors(columns, contents, 0, 0);
+  contents.section_count = keys.size();
+  if (!columns.done()) {
     return fail(Errc::corrupt, "the tables are malformed");
   }
   return keys;
+}
+
+Bytes encode_update(const Update& update) {
+  ColumnWriter<Column> out;
+  out[Column::names].varint(update.first_name);
+  out[Column::sections].varint(update.first_section);
+  out[Column::actors].varint(update.actor_count);
+  out[Column::actors].varint(update.actors.size());
+  for (const auto& [index, actor] : update.actors) {
+    out[Column::actors].varint(static_cast<std::uint64_t>(index));
+    write_actor(out[Column::actors], actor);
+  }
+  write_all_but_actors(out, update, update.sections);
+  return out.join();
+}
+
+Result<Update> decode_update(ByteView bytes) {
+  ColumnReader<Column> columns{bytes};
+  ByteReader& actors = columns[Column::actors];
+  Update update{.first_name = columns[Column::names].at_most(max_entries),
+                .first_section = columns[Column::sections].at_most(max_ground_sections),
+                .actor_count = actors.at_most(max_entries / 8)};
+  for (std::size_t n = actors.at_most(update.actor_count); n > 0 && actors.ok(); --n) {
+    const auto index = read_id<ActorIndex>(actors, update.actor_count);
+    update.actors[index] = read_actor(actors);
+  }
+  update.sections = read_all_but_actors(columns, update, update.first_name, update.first_section);
+  if (!columns.done()) {
+    return fail(Errc::corrupt, "an update to the tables is malformed");
+  }
+  return update;
 }
 
 }  // namespace afterimage

@@ -12,22 +12,13 @@
 #include "chain.hpp"
 #include "compression.hpp"
 #include "container.hpp"
+#include "storage/files.hpp"
 #include "support/folder.hpp"
 #include "support/games.hpp"
 #include "testing.hpp"
 
 namespace afterimage::testing {
 namespace {
-
-Key secret() {
-  return as_bytes("correct horse");
-}
-
-Result<Receipt> check_bytes(const Bytes& bytes, Key key = {}) {
-  return open_container(source_of(bytes), key).and_then([&](const Container& container) {
-    return verify_container(container, key);
-  });
-}
 
 /// Two scenes, so two segments, with ground and block changes.
 Replay small_replay() {
@@ -41,20 +32,6 @@ Replay small_replay() {
     }
     feed.block({n, 0, 0}, "air", "stone");
   });
-}
-
-std::vector<RecordPlace> records_of(const Bytes& bytes) {
-  ByteReader in{ByteView{bytes}.subspan(11)};
-  std::size_t ground = 0;
-  for (auto sections = in.fixed<std::uint32_t>(); sections > 0; --sections) {
-    ground += in.fixed<std::uint32_t>() + 32;
-  }
-  const ChainReader chain{source_of(bytes), false, {}};
-  std::vector<RecordPlace> records{must(chain.peek(bytes.size() - in.rest().size() + ground + 32))};
-  while (records.back().end() < bytes.size()) {
-    records.push_back(must(chain.peek(records.back().end())));
-  }
-  return records;
 }
 
 TEST_CASE("random recordings come back from their bytes unchanged") {
@@ -127,31 +104,66 @@ TEST_CASE("every flipped bit, every cut and anything added fails verification") 
 }
 
 TEST_CASE("a record that is removed, repeated or swapped fails verification") {
-  const Bytes whole = must(to_bytes(small_replay()));
+  const Key key = GENERATE(false, true) ? secret() : Key{};
+  const Bytes whole = must(to_bytes(small_replay(), key));
   const auto records = records_of(whole);
   REQUIRE(records.size() == 7);
-  const auto with_records = [&](const std::vector<RecordPlace>& order) {
-    Bytes bytes{whole.data(), whole.data() + records.front().offset};
-    for (const RecordPlace& record : order) {
-      bytes.insert(bytes.end(), whole.data() + record.offset, whole.data() + record.end());
-    }
-    return check_bytes(bytes);
-  };
-  REQUIRE(with_records(records));
+  REQUIRE(check_bytes(with_records(whole, records), key));
 
-  for (std::ptrdiff_t i = 0; i < std::ssize(records); ++i) {
-    auto order = records;
-    order.erase(order.begin() + i);
-    CHECK_FALSE(with_records(order));
-    order = records;
-    order.insert(order.begin() + i, *(records.begin() + i));
-    CHECK_FALSE(with_records(order));
-    for (std::ptrdiff_t j = 0; j < i; ++j) {
-      order = records;
-      std::iter_swap(order.begin() + i, order.begin() + j);
-      CHECK_FALSE(with_records(order));
-    }
+  for (const auto& order : disorders_of(records)) {
+    CHECK_FALSE(check_bytes(with_records(whole, order), key));
   }
+}
+
+TEST_CASE("a section that is swapped, emptied or removed fails verification") {
+  const Key key = GENERATE(false, true) ? secret() : Key{};
+  const Bytes whole = must(to_bytes(small_replay(), key));
+  ByteReader in{whole};
+  const ByteView preamble = in.raw(11);
+  REQUIRE(in.fixed<std::uint32_t>() == 2);
+  const std::array sizes{in.fixed<std::uint32_t>(), in.fixed<std::uint32_t>()};
+  const ByteView first = in.raw(sizes[0] + 32);
+  const ByteView second = in.raw(sizes[1] + 32);
+  const auto with_entries = [&](const std::vector<ByteView>& entries) {
+    ByteWriter out;
+    out.raw(preamble);
+    out.fixed(static_cast<std::uint32_t>(entries.size()));
+    for (const ByteView entry : entries) {
+      out.fixed(static_cast<std::uint32_t>(entry.size() - 32));
+    }
+    for (const ByteView entry : entries) {
+      out.raw(entry);
+    }
+    out.raw(in.rest());
+    return check_bytes(out.take(), key);
+  };
+
+  REQUIRE(with_entries({first, second}));
+  CHECK(fails_with(with_entries({second, first}), "edited or damaged"));
+  CHECK(fails_with(with_entries({first, sha256({})}), "edited or damaged"));
+  CHECK(fails_with(with_entries({first}), "does not hold the sections"));
+}
+
+TEST_CASE("a signed file that is edited and hashed again without the key fails verification") {
+  const Bytes whole = must(to_bytes(small_replay(), secret()));
+  const std::vector<RecordPlace> records = records_of(whole);
+  const auto chained_with = [&](Key key) {
+    ByteWriter out;
+    out.raw(ByteView{whole}.first(records.front().offset - 32));
+    ChainWriter chain{out, ByteView{whole}.first(11), key};
+    for (const RecordPlace& record : records) {
+      Bytes payload{&whole[record.offset + 5], &whole[record.end() - 32]};
+      if (record.type == RecordType::header) {
+        payload.at(3) = 10;  // The tick rate.
+      }
+      chain.append(record.type, payload);
+    }
+    return out.take();
+  };
+
+  REQUIRE(must(from_bytes(chained_with(secret()), secret())).tick_rate() == 10);
+  CHECK(fails_with(check_bytes(chained_with({}), secret()), "key is wrong"));
+  CHECK(fails_with(check_bytes(chained_with(as_bytes("guess")), secret()), "key is wrong"));
 }
 
 TEST_CASE("a signed file plays without its key, but only its key vouches for it") {

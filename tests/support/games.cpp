@@ -28,7 +28,11 @@ class RandomPlayer {
     feed_.load({0, 4, 0}, Section::filled_with("stone"));
   }
 
-  RandomGame play(int ticks) && {
+  RandomGame play(int ticks, const std::function<void(Recorder&)>& before,
+                  const std::function<void()>& after) && {
+    if (before) {
+      before(recorder_);
+    }
     std::vector<Screen::State> truth;
     for (Tick tick{below(2000) - 1000}; std::ssize(truth) < ticks; ++tick) {
       for (; !truth.empty() && one_in(50); ++tick) {
@@ -43,6 +47,9 @@ class RandomPlayer {
       change_blocks();
       sure(feed_.commit(tick));
       truth.push_back(now_);
+    }
+    if (after) {
+      after();
     }
     return {recorder_.stop().value(), std::move(truth)};
   }
@@ -196,8 +203,10 @@ Replay walk(int ticks, const std::function<void(Feed&, Recorder&, ActorId, int)>
   return recorder.stop().value();
 }
 
-RandomGame random_game(std::uint32_t seed, int actors, int ticks) {
-  return RandomPlayer{seed, actors}.play(ticks);
+RandomGame random_game(std::uint32_t seed, int actors, int ticks,
+                       const std::function<void(Recorder&)>& before,
+                       const std::function<void()>& after) {
+  return RandomPlayer{seed, actors}.play(ticks, before, after);
 }
 
 std::vector<Screen::State> play_through(const Replay& replay) {

@@ -35,8 +35,11 @@ struct RandomGame {
 };
 
 /// `actors` come and go, move in every way that there is a predictor for, and change their tracks,
-/// while blocks change, ticks are skipped and scenes are cut.
-RandomGame random_game(std::uint32_t seed, int actors, int ticks);
+/// while blocks change, ticks are skipped and scenes are cut. `before` sees the recorder
+/// before its first tick, and `after` runs before it is stopped.
+RandomGame random_game(std::uint32_t seed, int actors, int ticks,
+                       const std::function<void(Recorder&)>& before = {},
+                       const std::function<void()>& after = {});
 
 /// Every tick of a replay, as linear play shows it.
 std::vector<Screen::State> play_through(const Replay& replay);

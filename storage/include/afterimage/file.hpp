@@ -22,8 +22,14 @@ using Key = std::span<const std::uint8_t>;
 struct Receipt {
   Tick first;
   Tick last;
-  std::string digest;  ///< In hexadecimal. It covers the whole recording.
-  std::string id;      ///< Its id in a catalog; for a file, its name without the extension.
+  std::string digest;    ///< In hexadecimal. It covers the whole recording.
+  std::string id;        ///< Its id in a catalog; for a file, its name without the extension.
+  bool complete = true;  ///< False only from `verify`, for a journal.
+};
+
+struct Recovery {
+  Receipt receipt;                  ///< Of the new file.
+  std::vector<std::string> losses;  ///< What could not be saved, a sentence each, for a person.
 };
 
 [[nodiscard]] Result<std::vector<std::uint8_t>> to_bytes(const Replay& replay, Key key = {});
@@ -32,10 +38,19 @@ struct Receipt {
 /// The file is on the disk when this returns. If it fails, what was at `path` is unharmed.
 [[nodiscard]] Result<Receipt> save(const Replay& replay, const std::filesystem::path& path,
                                    Key key = {});
-/// Reads the file into memory, still compressed, so that playing it never waits for the disk.
+/// Reads the file into memory, still compressed, so that playing it never waits for the disk. A
+/// journal is loaded as far as it was written.
 [[nodiscard]] Result<Replay> load(const std::filesystem::path& path, Key key = {});
 
-/// Checks every byte. A signed file needs its key, and with a key an unsigned file fails.
+/// Checks every byte. A signed file needs its key, and with a key an unsigned file fails. A
+/// journal that is sound up to its end passes, but is not `complete`: there may have been more.
 [[nodiscard]] Result<Receipt> verify(const std::filesystem::path& path, Key key = {});
+
+/// Saves what is whole of a journal, or of a file that was cut or damaged, as a finished file that
+/// says it was `Dropped::interrupted`. Lost ticks are a gap with nobody in it. A file with nothing
+/// wrong is saved as it is. With a key, `in` must be signed with it, only what checks under it is
+/// kept, and `out` is signed; with none, `out` is not signed. `out` may be `in`.
+[[nodiscard]] Result<Recovery> recover(const std::filesystem::path& in,
+                                       const std::filesystem::path& out, Key key = {});
 
 }  // namespace afterimage
