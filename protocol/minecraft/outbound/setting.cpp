@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <functional>
 #include <set>
 #include <string>
 #include <utility>
@@ -76,6 +77,7 @@ Viewpoint looking_at(Vec3 subject) {
 
 Vec3 middle_of_ground(const Scene& scene) {
   std::vector<Vec3> places;
+  places.reserve(scene.ground.size());
   for (const Scene::Ground& ground : scene.ground) {
     places.push_back(ground.at.block().corner() + Vec3{8, 8, 8});
   }
@@ -106,7 +108,7 @@ std::optional<std::int64_t> surface_at(const Replay& replay, const Scene& scene,
   const BlockPos column = BlockPos::containing(point);
   const SectionPos stack = SectionPos::containing(column);
 
-  std::set<std::int64_t> filled;
+  std::set<std::int64_t, std::greater<>> filled;
   for (const Scene::Ground& ground : scene.ground) {
     if (ground.at.x != stack.x || ground.at.z != stack.z) {
       continue;
@@ -118,10 +120,10 @@ std::optional<std::int64_t> surface_at(const Replay& replay, const Scene& scene,
       }
     }
   }
-  const auto top = std::find_if(filled.rbegin(), filled.rend(), [&](std::int64_t y) {
-    return !filled.contains(y + 1) && !filled.contains(y + 2) && !(roofed && y >= nether_roof);
+  const auto top = std::ranges::find_if(filled, [&](std::int64_t y) {
+    return !filled.contains(y + 1) && !filled.contains(y + 2) && (!roofed || y < nether_roof);
   });
-  return top == filled.rend() ? std::nullopt : std::optional{*top + 1};
+  return top == filled.end() ? std::nullopt : std::optional{*top + 1};
 }
 
 /// A view from the open air, since mobs are as likely to be in caves as on the surface.
