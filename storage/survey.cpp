@@ -65,9 +65,12 @@ class Surveyor {
     });
   }
 
-  /// A whole record with a damaged size also seems to run past the end, but fits its link.
+  /// A whole record with a damaged size also seems to run past the end, but fits its link. And a
+  /// power cut can leave a file its new size, with zeros for what was never written.
   bool is_torn(RecordPlace place) const {
-    return place.end() > size_ && !chain_->fits_to_the_end(place);
+    const Bytes zeros(sizeof(Sha256));
+    return (place.end() > size_ && !chain_->fits_to_the_end(place)) ||
+           chain_->source().read(size_ - zeros.size(), zeros.size()) == zeros;
   }
 
   /// False if the record makes no sense here.

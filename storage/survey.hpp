@@ -23,7 +23,7 @@ struct Survey {
   /// stand-ins for the names and actors that were lost.
   Contents contents;
   Layout layout;
-  std::vector<Damage> damage;  ///< A last record that the file ends inside is not counted here.
+  std::vector<Damage> damage;         ///< A torn tail is not counted here.
   std::size_t lost_descriptions = 0;  ///< How many stand-ins there are.
   std::size_t end = 0;                ///< Of the last record that is of use.
 };

@@ -298,6 +298,13 @@ TEST_CASE("a journal that is cut anywhere is sound up to its last whole instalme
         torn.size() - nth(whole, RecordType::update, 2).end());
 }
 
+TEST_CASE("a journal whose last write left zeros, as after a power cut, has a torn tail") {
+  Bytes bytes = small_files().journal;
+  const std::size_t written = nth(bytes, RecordType::update, 2).end() + GENERATE(0U, 3U, 60U);
+  std::ranges::fill(std::span{bytes}.subspan(written), 0);
+  CHECK(must(check_bytes(bytes)).last == Tick{8});
+}
+
 TEST_CASE("any other damage to a journal is not taken for a torn tail") {
   const Key key = GENERATE(false, true) ? secret() : Key{};
   const Bytes whole = small_files(key).journal;
