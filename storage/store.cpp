@@ -5,6 +5,7 @@
 
 #include <afterimage/store.hpp>
 
+#include "catalog/id.hpp"
 #include "catalog/keeper.hpp"
 #include "catalog/work_queue.hpp"
 
@@ -45,6 +46,7 @@ class Store::State {
   }
 
   std::uint64_t refused() const { return refused_; }
+  const Keeper& keeper() const { return keeper_; }
 
  private:
   void run() {
@@ -89,6 +91,11 @@ std::uint64_t Store::refused() const {
   return state_->refused();
 }
 
+Result<Journal> Store::journal(Recorder& recorder) const {
+  const Keeper& keeper = state_->keeper();
+  return Journal::start(recorder, keeper.location().pending_file(catalog::new_id()), keeper.key());
+}
+
 Store::Future<std::vector<Entry>> Store::find(Search search) {
   return state_->post(
       [search = std::move(search)](Keeper& keeper) { return keeper.catalog().find(search); });
@@ -96,7 +103,7 @@ Store::Future<std::vector<Entry>> Store::find(Search search) {
 
 Store::Future<Fetched> Store::fetch(std::string id) {
   return state_->post([id = std::move(id)](Keeper& keeper) {
-    return keeper.catalog_with(id).fetch(id, keeper.options().key);
+    return keeper.catalog_with(id).fetch(id, keeper.key());
   });
 }
 

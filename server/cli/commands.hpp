@@ -39,7 +39,11 @@ struct ServeArguments {
 
 Result<> run_import(const Location& location, const ImportArguments& arguments);
 Result<> run_export(const Location& location, const Path& in, const Path& out);
-Result<> run_verify(const Location& location, const Path& in, const std::optional<Path>& key_file);
+/// Gives whether it is complete: a sound journal is not.
+Result<bool> run_verify(const Location& location, const Path& in,
+                        const std::optional<Path>& key_file);
+Result<> run_recover(const Location& location, const Path& in, const Path& out,
+                     const std::optional<Path>& key_file);
 Result<> run_info(const Location& location, const Path& in, bool as_json);
 
 Result<> run_list(const Location& location, const Search& search, bool as_json);

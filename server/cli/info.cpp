@@ -54,7 +54,7 @@ Json to_json(const Container& file) {
             {"marks", dropped.marks},
             {"sections", dropped.sections},
             {"ending", dropped.ending}}},
-          {"complete", true},  // A file that is not does not open.
+          {"complete", file.complete},
           {"interrupted", dropped.interrupted},
           {"signed", file.is_signed},
           {"digest", file.digest}};
@@ -134,7 +134,8 @@ void print_text(const Container& file) {
                            counted(scene.ground.size(), "section")));
   }
   print_line("dropped", listed(losses(replay.dropped())));
-  print_line("file", fmt::format("format {}, {} bytes, complete, {}", file_format, file.size,
+  print_line("file", fmt::format("format {}, {} bytes, {}, {}", file_format, file.size,
+                                 file.complete ? "complete" : "an unfinished journal",
                                  file.is_signed ? "signed" : "not signed"));
   print_line("digest", file.digest);
 }

@@ -18,6 +18,7 @@ using catalog::Flag;
 
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
+constexpr int exit_unfinished = 3;
 
 /// A parse error quotes what it did not expect, which may be a URL with a password.
 std::string without_urls(std::string_view message) {
@@ -40,12 +41,13 @@ class Program {
     app_.fallthrough();
     app_.footer(
         "Every command takes --data and --database.\n"
-        "Exit status: 0 done, 1 failed, 2 wrong usage.");
+        "Exit status: 0 done, 1 failed, 2 wrong usage, 3 a sound but unfinished journal (verify).");
     add_location();
     add_import();
     add_export();
     add_info();
     add_verify();
+    add_recover();
     add_list();
     add_set("pin", "Keep a recording from being pruned or deleted", Flag::pinned, true);
     add_set("unpin", "Undo pin", Flag::pinned, false);
@@ -76,7 +78,7 @@ class Program {
     if (!result) {
       report_error(result.error().message);
     }
-    return result ? 0 : exit_failure;
+    return result ? exit_done_ : exit_failure;
   }
 
  private:
@@ -154,10 +156,21 @@ class Program {
   }
 
   void add_verify() {
-    CLI::App& command = add("verify", "Check that a recording is whole and unedited",
-                            [this] { return run_verify(location_, in_, key_file_); });
+    CLI::App& command = add("verify", "Check that a recording is whole and unedited", [this] {
+      return run_verify(location_, in_, key_file_).map([&](bool complete) {
+        exit_done_ = complete ? 0 : exit_unfinished;
+      });
+    });
     add_recording(command);
     add_key_file(command, key_file_, "Check that it was signed with the secret in this file");
+  }
+
+  void add_recover() {
+    CLI::App& command = add("recover", "Save what is whole of a journal or a damaged file",
+                            [this] { return run_recover(location_, in_, out_, key_file_); });
+    add_recording(command);
+    add_output(command, out_, {".aimg"})->required();
+    add_key_file(command, key_file_, "Keep only what this secret signed, and sign the new file");
   }
 
   void add_list() {
@@ -218,6 +231,7 @@ class Program {
 
   CLI::App app_{"Afterimage: replays for game servers", "afterimage"};
   std::function<Result<>()> chosen_;
+  int exit_done_ = 0;
 
   Location location_;
   std::string in_;

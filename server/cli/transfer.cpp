@@ -1,5 +1,7 @@
 // export, verify and recover: the commands that read a whole recording.
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
@@ -7,6 +9,8 @@
 #include "cli/inputs.hpp"
 #include "container.hpp"
 #include "csv/csv.hpp"
+#include "front.hpp"
+#include "recovery.hpp"
 #include "wording.hpp"
 
 namespace afterimage::cli {
@@ -40,7 +44,8 @@ Result<> run_export(const Location& location, const Path& in, const Path& out) {
   });
 }
 
-Result<> run_verify(const Location& location, const Path& in, const std::optional<Path>& key_file) {
+Result<bool> run_verify(const Location& location, const Path& in,
+                        const std::optional<Path>& key_file) {
   const Result<Bytes> key = read_key(key_file);
   const auto check = [&](const SourcePtr& source) {
     return open_container(source, *key)
@@ -52,8 +57,33 @@ Result<> run_verify(const Location& location, const Path& in, const std::optiona
   return key.and_then([&](const Bytes& /*key*/) { return open_recording(location, in); })
       .and_then(check)
       .map([&](const Receipt& receipt) {
-        fmt::print("{}: whole{}, ticks {} to {}, digest {}\n", printable(in.string()),
+        fmt::print("{}: {}{}, ticks {} to {}, digest {}\n", printable(in.string()),
+                   receipt.complete ? "whole" : "an unfinished journal, sound up to its end",
                    key_file ? " and signed with this key" : "", receipt.first.count,
+                   receipt.last.count, receipt.digest);
+        return receipt.complete;
+      });
+}
+
+Result<> run_recover(const Location& location, const Path& in, const Path& out,
+                     const std::optional<Path>& key_file) {
+  const Result<Bytes> key = read_key(key_file);
+  const auto read = [&](const SourcePtr& source) {
+    const Result<Front> front = read_front(source, {}, IfAstray::search);
+    if (front && front->is_signed && !key_file) {
+      warn("it is signed, and without --key-file the new file will not be");
+    }
+    return salvage(source, *key).map_error(naming(in));
+  };
+  const auto write = [&](const Salvage& saved) {
+    std::ranges::for_each(saved.losses, warn);
+    return save_container(saved.replay, out, *key, ProgressLine{"writing"}.callback());
+  };
+  return key.and_then([&](const Bytes& /*key*/) { return open_recording(location, in); })
+      .and_then(read)
+      .and_then(write)
+      .map([&](const Receipt& receipt) {
+        fmt::print("{}: ticks {} to {}, digest {}\n", printable(out.string()), receipt.first.count,
                    receipt.last.count, receipt.digest);
       });
 }

@@ -62,6 +62,7 @@ Entry entry_of(std::string id, const Container& container, UtcTime now) {
 }
 
 Result<Deposit> describe(Entry entry, const Replay& replay, Parts parts) {
+  // With the ground that `split` read and the segments that `cover_of` does, this is all of it.
   if (const auto changes = replay.reel().block_log(); !changes) {
     return fail(changes.error());
   }
@@ -80,11 +81,16 @@ Result<Deposit> describe(Entry entry, const Replay& replay, Parts parts) {
 }  // namespace
 
 Result<Deposit> make_deposit(std::string id, const Bytes& file, Key key, UtcTime now) {
-  return open_container(source_of(file), key).and_then([&](const Container& container) {
-    return split(file, container.sections).and_then([&](Parts&& parts) {
-      return describe(entry_of(std::move(id), container, now), container.replay, std::move(parts));
-    });
-  });
+  return open_container(source_of(file), key)
+      .and_then([&](const Container& container) -> Result<Deposit> {
+        if (!container.complete) {
+          return fail(Errc::invalid, "it is a journal that was never finished: recover it first");
+        }
+        return split(file, container.sections).and_then([&](Parts&& parts) {
+          return describe(entry_of(std::move(id), container, now), container.replay,
+                          std::move(parts));
+        });
+      });
 }
 
 std::string kind_of(const Header& header) {

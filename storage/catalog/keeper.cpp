@@ -64,13 +64,12 @@ Result<> Keeper::open() {
             !connected && connected.error().code == Errc::io && !options_.database.empty();
         return is_away ? Result<>{} : connected;
       })
-      .and_then([&] { return make_folder(catalog_.location().pending_folder()); });
+      .and_then([&] { return make_folder(location().pending_folder()); });
 }
 
 Result<Receipt> Keeper::save(const Replay& replay) {
-  const Key key = options_.key;
-  return to_bytes(with_server(replay, options_.server), key).and_then([&](const Bytes& file) {
-    return make_deposit(new_id(), file, key, utc_now()).and_then([&](const Deposit& deposit) {
+  return to_bytes(with_server(replay, options_.server), key()).and_then([&](const Bytes& file) {
+    return make_deposit(new_id(), file, key(), utc_now()).and_then([&](const Deposit& deposit) {
       const Result<> kept =
           note(catalog_.put(deposit)) ? Result<>{} : pending_.keep(deposit.entry.id, file);
       return kept.map([&] { return deposit.receipt; });

@@ -35,8 +35,9 @@ class Keeper {
   /// The catalog, once this recording has been taken in if it was waiting.
   Catalog& catalog_with(const std::string& id);
 
-  /// Any thread may call this one.
-  const StoreOptions& options() const { return options_; }
+  // Any thread may call these two.
+  const Location& location() const { return catalog_.location(); }
+  Key key() const { return options_.key; }
 
  private:
   void take_in_one();

@@ -1,9 +1,10 @@
 #include "catalog/pending.hpp"
 
+#include <cerrno>
 #include <chrono>
-#include <cstdio>
-#include <memory>
+#include <optional>
 #include <system_error>
+#include <utility>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -11,6 +12,7 @@
 #include <sys/stat.h>
 
 #include "catalog/id.hpp"
+#include "container.hpp"
 #include "disk.hpp"
 #include "limits.hpp"
 
@@ -21,36 +23,53 @@ namespace fs = std::filesystem;
 
 /// No writer takes this long over a file.
 constexpr std::chrono::hours abandoned_after{1};
+constexpr std::chrono::seconds retry_after{10};
 
 fs::file_time_type written_at(const fs::path& path) {
   std::error_code ignored;
   return fs::last_write_time(path, ignored);
 }
 
-using Claim = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+using Claim = std::optional<Descriptor>;
 
-/// Locks a file. Empty if another holds it, or if it is gone.
+/// Locks a file. Absent if another holds it, or if it is gone.
 Result<Claim> claim(const fs::path& path) {
-  Claim file{std::fopen(path.c_str(), "rbe"), &std::fclose};
-  if (!file && errno != ENOENT) {
-    return fail(Errc::io, "cannot open: " + std::generic_category().message(errno));
+  Descriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+  struct stat status{};
+  if (file.get() < 0 || ::flock(file.get(), LOCK_EX | LOCK_NB) != 0 ||
+      ::fstat(file.get(), &status) != 0) {
+    return errno == ENOENT || errno == EWOULDBLOCK
+               ? Result<Claim>{std::nullopt}
+               : fail(Errc::io, "cannot lock: " + std::generic_category().message(errno));
   }
   // Whoever held it last may have removed it, or renamed another into its place, since it opened.
-  struct stat status{};
-  if (file && (::flock(::fileno(file.get()), LOCK_EX | LOCK_NB) != 0 ||
-               ::fstat(::fileno(file.get()), &status) != 0 || status.st_nlink == 0)) {
-    file.reset();
-  }
-  return file;
+  return status.st_nlink == 0 ? Claim{} : Claim{std::move(file)};
+}
+
+/// If it is a journal, it is recovered in place first. No two recoveries have the same digest, so
+/// only one may ever reach the catalog.
+Result<Bytes> read_finished(const fs::path& path, Key key) {
+  return open_file(path, max_file_size).and_then([&](const SourcePtr& source) {
+    return open_container(source, key).and_then([&](const Container& file) -> Result<Bytes> {
+      if (file.complete) {
+        return source->read(0, source->size());
+      }
+      if (file.is_signed && key.empty()) {
+        return fail(Errc::invalid, "it is a signed journal, and only its key can finish it");
+      }
+      return recover(path, path, key).and_then([&](const Recovery& /*recovery*/) {
+        return read_file(path, max_file_size);
+      });
+    });
+  });
 }
 
 Result<Deposit> read_deposit(const std::string& id, const fs::path& path, Key key) {
   if (!is_id(id)) {
     return fail(Errc::invalid, "its name is not a catalog id");
   }
-  return read_file(path, max_file_size).and_then([&](const Bytes& file) {
-    return make_deposit(id, file, key, utc_now());
-  });
+  return read_finished(path, key).and_then(
+      [&](const Bytes& file) { return make_deposit(id, file, key, utc_now()); });
 }
 
 }  // namespace
@@ -69,8 +88,9 @@ std::vector<std::string> Pending::list() {
   for (; file != end(file); file.increment(error)) {
     const fs::path& path = file->path();
     if (path.extension() == ".aimg" && file->is_regular_file(error)) {
-      const auto refused = refused_.find(path.stem());
-      if (refused == refused_.end() || refused->second != written_at(path)) {
+      const auto refusal = refused_.find(path.stem());
+      if (refusal == refused_.end() || refusal->second.written != written_at(path) ||
+          refusal->second.retry <= Clock::now()) {
         ids.push_back(path.stem());
       }
     } else if (path.extension() == ".part" &&
@@ -94,20 +114,25 @@ Result<bool> Pending::take_in(const std::string& id) {
     return fail(put.error());
   }
 
-  if (!put) {
+  // A recovered file is a new one, and unlocked: another process may have taken it in already.
+  std::error_code error;
+  if (!put && (fs::exists(path, error) || error)) {
     set_aside(id, put.error());
-  } else if (std::error_code error; !fs::remove(path, error) && error) {
+  } else if (put && !fs::remove(path, error) && error) {
     set_aside(id, {Errc::io, "it is in the catalog, but cannot be removed: " + error.message()});
   }
   return put.has_value();
 }
 
 void Pending::set_aside(const std::string& id, const Error& error) {
-  const fs::file_time_type written = written_at(path_of(id));
-  if (const auto [known, is_new] = refused_.try_emplace(id, written);
-      is_new || std::exchange(known->second, written) != written) {
+  // A full disk may be emptied, but a wrong key stays wrong.
+  const Refusal refusal{written_at(path_of(id)), error.code == Errc::io ? Clock::now() + retry_after
+                                                                        : Clock::time_point::max()};
+  const auto known = refused_.find(id);
+  if (known == refused_.end() || known->second.written != refusal.written) {
     warn_(fmt::format("{} is left where it is: {}", path_of(id).string(), error.message));
   }
+  refused_.insert_or_assign(id, refusal);
 }
 
 }  // namespace afterimage::catalog

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -29,11 +30,20 @@ class Pending {
   /// The ids that may be ready to go in. Also clears away what killed writers left half made.
   std::vector<std::string> list();
 
-  /// Moves a file into the catalog, if it is there and nobody holds it, and says whether it did.
-  /// One that cannot go in is kept, and warned of once. Fails only if the database does.
+  /// Moves a file into the catalog, if it is there and nobody holds it, and says whether it did. A
+  /// journal is recovered. One that cannot go in is kept, and warned of once. Fails only if the
+  /// database does.
   [[nodiscard]] Result<bool> take_in(const std::string& id);
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  /// Of a file that could not go in. It is tried again if it changes, or when the time comes.
+  struct Refusal {
+    std::filesystem::file_time_type written;
+    Clock::time_point retry;
+  };
+
   std::filesystem::path path_of(const std::string& id) const {
     return catalog_->location().pending_file(id);
   }
@@ -43,8 +53,7 @@ class Pending {
   Catalog* catalog_;
   Key key_;
   Warn warn_;
-  /// Files that cannot go in, and when they were last written. They are tried again if they change.
-  std::map<std::string, std::filesystem::file_time_type> refused_;
+  std::map<std::string, Refusal> refused_;
 };
 
 }  // namespace afterimage::catalog

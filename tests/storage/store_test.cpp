@@ -410,6 +410,57 @@ STORE_TEST("what waits in the pending folder goes in, unless it is held or unsou
   CHECK(site.waiting() == 4);
 }
 
+/// Ann stands in a journalled recording, which has been synced up to tick 40 of 45.
+struct LiveMatch {
+  explicit LiveMatch(Store& store) : journal{must(store.journal(recorder))} {
+    recorder.follow(feed.add(player("Ann"), at(0)));
+    for (Tick tick; tick.count <= 45; ++tick) {
+      feed.commit(tick);
+    }
+    REQUIRE(eventually([&] { return must(journal->synced()) == Tick{40}; }));
+  }
+
+  Feed feed;
+  Recorder recorder = feed.record({});
+  std::optional<Journal> journal;
+};
+
+STORE_TEST("a journal goes in once it is stopped, under the id and digest of its receipt") {
+  Store store = site.open({.key = secret()});
+  LiveMatch match{store};
+  site.open({.key = secret()});  // Sweeps as it opens and closes.
+  CHECK(site.count("recordings") == 0);
+  CHECK(site.waiting() == 1);
+
+  const Receipt receipt = must(match.journal->stop().get());
+  const Entry entry = must(store.fetch(receipt.id).get()).entry;
+  CHECK(entry.digest == receipt.digest);
+  CHECK(entry.ticks == 46);
+  CHECK_FALSE(entry.interrupted);
+  CHECK(site.waiting() == 0);
+  CHECK(site.warnings().empty());
+}
+
+STORE_TEST("the next store with the key recovers a journal that was left unfinished") {
+  std::optional<Store> dead = site.open({.key = secret()});
+  LiveMatch match{*dead};
+  dead.reset();
+  match.journal.reset();
+
+  site.open();
+  site.open({.key = secret("other")});
+  CHECK(site.warnings().size() == 2);
+  CHECK(site.count("recordings") == 0);
+
+  Store store = site.open({.key = secret()});
+  const std::vector<Entry> entries = must(store.find().get());
+  REQUIRE(entries.size() == 1);
+  CHECK(entries[0].interrupted);
+  CHECK(entries[0].ticks == 41);
+  CHECK(verify_bytes(must(store.fetch_bytes(entries[0].id).get()).bytes, secret()));
+  CHECK(site.waiting() == 0);
+}
+
 TEST_CASE("a file with a damaged section is not deposited, and one with a hole is") {
   Bytes file = must(to_bytes(record({.ground = {"stone"}})));
   catalog::Parts parts = must(catalog::make_deposit("a", file, {}, noon)).parts;

@@ -12,6 +12,8 @@
 
 #include <afterimage/entry.hpp>
 #include <afterimage/file.hpp>
+#include <afterimage/journal.hpp>
+#include <afterimage/recorder.hpp>
 #include <afterimage/replay.hpp>
 #include <afterimage/result.hpp>
 
@@ -23,7 +25,7 @@ struct StoreOptions {
   /// A `postgresql://` URL. Empty for SQLite, in the data folder.
   std::string database;
   std::vector<std::uint8_t> key;  ///< Signs all that is saved. Empty for none.
-  std::string server;             ///< Put into each header that names no server.
+  std::string server;             ///< Put into each saved header that names no server.
   Retention retention;            ///< Applied at the start, and every five minutes.
   /// How many saves may wait for the worker. As many other calls may wait beside them.
   std::size_t max_queue = 256;
@@ -58,6 +60,12 @@ class Store {
   Future<Receipt> save(std::function<Result<Replay>()> make);
   /// How many saves have met a full queue.
   std::uint64_t refused() const;
+
+  /// Journals a recording into the data folder, under a new id. Once the journal is finished it
+  /// goes into the catalog, and if its process dies first, what it had does. Its header is the
+  /// recorder's own, so name the server there. Call this on the feed's thread. The journal may
+  /// outlive the store, and then waits for the next one.
+  [[nodiscard]] Result<Journal> journal(Recorder& recorder) const;
 
   /// Newest first.
   [[nodiscard]] Future<std::vector<Entry>> find(Search search = {});
