@@ -21,10 +21,12 @@ constexpr int exit_usage = 2;
 constexpr int exit_unfinished = 3;
 
 /// A parse error quotes what it did not expect, which may be a URL with a password.
-std::string without_urls(std::string_view message) {
-  const std::size_t url = message.find("://");
-  return url == std::string_view::npos ? std::string{message}
-                                       : std::string{message.substr(0, url)} + "://...";
+std::string without_urls(std::string message) {
+  for (std::size_t at = 0; (at = message.find("://", at)) != std::string::npos;) {
+    at += 3;
+    message.replace(at, message.find(' ', at) - at, "...");
+  }
+  return message;
 }
 
 std::string check_address(const std::string& text) {

@@ -461,6 +461,26 @@ STORE_TEST("the next store with the key recovers a journal that was left unfinis
   CHECK(site.waiting() == 0);
 }
 
+TEST_CASE("the program verifies a live journal with status 3, and recovers it by its id") {
+  Site site;
+  Store store = site.open();
+  const LiveMatch match{store};
+  const std::string id =
+      std::filesystem::directory_iterator{site.data() / "pending"} -> path().stem();
+  const auto status_of = [&](const std::string& arguments) {
+    const std::string command = fmt::format("cd '{}' && '{}' --data . {} >/dev/null 2>&1",
+                                            site.data().string(), AFTERIMAGE_PROGRAM, arguments);
+    return WEXITSTATUS(
+        std::system(command.c_str()));  // NOLINT(concurrency-mt-unsafe): glibc's is safe.
+  };
+
+  CHECK(status_of("verify " + id) == 3);
+  CHECK(status_of("import " + id) == 1);
+  CHECK(status_of("recover -o saved.aimg " + id) == 0);
+  CHECK(status_of("verify saved.aimg") == 0);
+  CHECK(must(load(site.data() / "saved.aimg")).ticks() == 41);
+}
+
 TEST_CASE("a file with a damaged section is not deposited, and one with a hole is") {
   Bytes file = must(to_bytes(record({.ground = {"stone"}})));
   catalog::Parts parts = must(catalog::make_deposit("a", file, {}, noon)).parts;
