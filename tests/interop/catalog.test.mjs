@@ -105,7 +105,7 @@ function writeKey(t) {
   return file;
 }
 
-testOnEach("a file comes out of the catalog as it went in, its ground stored once", async (t, site) => {
+testOnEach("a file comes out as it went in, and its ground is stored once", async (t, site) => {
   const original = await recordDemo(t);
   const id = await add(site, original);
   const sections = site.sql("SELECT count(*) FROM sections");
@@ -137,21 +137,33 @@ testOnEach("a signature survives the catalog, which never has the key", async (t
   await succeed("verify", id, "--key-file", key, ...site.flags);
   await assertFails(["verify", id, "--key-file", writeKey(t), ...site.flags], 1, /key/);
   await assertFails(["import", signed, "--key-file", writeKey(t), ...site.flags], 1, /key/);
-  await succeed("verify", await add(site, dance(t, "new"), "--key-file", key), "--key-file", key, ...site.flags);
+
+  const converted = await add(site, dance(t, "new"), "--key-file", key);
+  await succeed("verify", converted, "--key-file", key, ...site.flags);
 });
 
 testOnEach("list searches, newest first", async (t, site) => {
   const first = await add(site, dance(t, "Semi"), "--kind", "duel", "--server", "arena-1");
   const second = await add(site, dance(t, "Final", ["Steve", "Zoë"]));
-  const { digest, started, actors } = JSON.parse(await succeed("info", first, "--json", ...site.flags));
+  const info = await succeed("info", first, "--json", ...site.flags);
+  const { digest, started, actors } = JSON.parse(info);
 
   const [, { size, ...entry }] = await list(site);
   assert(size > 0);
   assert.deepEqual(entry, {
-    id: first, server: "arena-1", label: "Semi", kind: "duel", captured: false, started,
-    tick_rate: 20, ticks: 60,
+    id: first,
+    server: "arena-1",
+    label: "Semi",
+    kind: "duel",
+    captured: false,
+    started,
+    tick_rate: 20,
+    ticks: 60,
     players: actors.slice(0, 2).map((/** @type {any} */ { name, uuid }) => ({ name, uuid })),
-    pinned: false, shared: false, interrupted: false, digest,
+    pinned: false,
+    shared: false,
+    interrupted: false,
+    digest,
   });
 
   for (const [search, expected] of [
@@ -183,9 +195,15 @@ testOnEach("list searches, newest first", async (t, site) => {
 
 testOnEach("pin, share, delete and prune", async (t, site) => {
   const source = dance(t, "dance");
-  const [kept, deleted] = [await add(site, source), await add(site, source), await add(site, source)];
+  const [kept, deleted] = await Promise.all([1, 2, 3].map(() => add(site, source)));
   const marks = () => site.sql(`SELECT pinned, shared FROM recordings WHERE id = '${kept}'`);
-  for (const [command, expected] of [["share", "0|1"], ["pin", "1|1"], ["unshare", "1|0"], ["unpin", "0|0"], ["pin", "1|0"]]) {
+  for (const [command, expected] of [
+    ["share", "0|1"],
+    ["pin", "1|1"],
+    ["unshare", "1|0"],
+    ["unpin", "0|0"],
+    ["pin", "1|0"],
+  ]) {
     await succeed(command, kept, ...site.flags);
     assert.equal(marks(), expected);
   }
@@ -213,7 +231,9 @@ test("SQLite's file is in WAL mode, and sound", async (t) => {
   const site = sqliteSite(t);
   const source = await recordDemo(t);
   await Promise.all([1, 2, 3, 4].map(() => add(site, source)));
-  assert.equal(site.sql("PRAGMA journal_mode; PRAGMA auto_vacuum; PRAGMA integrity_check"), "wal\n1\nok");
+  assert.equal(site.sql("PRAGMA journal_mode"), "wal");
+  assert.equal(site.sql("PRAGMA auto_vacuum"), "1");
+  assert.equal(site.sql("PRAGMA integrity_check"), "ok");
   assert.equal(site.sql("SELECT count(*) FROM recordings"), "4");
 });
 
