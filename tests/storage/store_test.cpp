@@ -581,8 +581,9 @@ class Process {
   pid_t id_;
 };
 
-Labels ground_in(int round) {
-  return {"stone", "dirt", fmt::format("crater_{}", round)};
+/// The last is one capture's alone, so that no later capture could heal its loss.
+Labels ground_in(int arena, int round) {
+  return {"stone", fmt::format("crater_{}", round), fmt::format("trail_{}_{}", arena, round)};
 }
 
 /// Before each capture goes a stale recording on the same ground. So the prune is always sweeping
@@ -592,8 +593,9 @@ bool run_arena(Site& site, int arena, const std::function<void(int round)>& befo
   std::ofstream receipts{site.scratch(fmt::format("receipts-{}", arena))};
   for (int round = 0; store && round < rounds; ++round) {
     before(round);
-    store->save(record({.header = {.started = utc_now() - 9 * day}, .ground = ground_in(round)}));
-    const Result<Receipt> receipt = store->save(record({.ground = ground_in(round)})).get();
+    store->save(
+        record({.header = {.started = utc_now() - 9 * day}, .ground = ground_in(arena, round)}));
+    const Result<Receipt> receipt = store->save(record({.ground = ground_in(arena, round)})).get();
     if (!receipt) {
       return false;
     }
@@ -631,7 +633,7 @@ void check_network(Site& site, const std::function<void(int round)>& before,
   REQUIRE(lobby.prune({.max_age = day}).get());
   CHECK(site.waiting() == 0);
   CHECK(site.count("recordings") == arenas * rounds);
-  CHECK(site.count("sections") == 2 + rounds);
+  CHECK(site.count("sections") == 1 + rounds + arenas * rounds);
   CHECK(site.count("recording_sections") == 3 * arenas * rounds);
   for (int arena = 0; arena < arenas; ++arena) {
     std::ifstream receipts{site.scratch(fmt::format("receipts-{}", arena))};
@@ -641,7 +643,7 @@ void check_network(Site& site, const std::function<void(int round)>& before,
       receipts >> id >> digest;
       const Fetched fetched = must(lobby.fetch(id).get());
       CHECK(fetched.entry.server == fmt::format("arena-{}", arena));
-      CHECK(ground_of(fetched.replay) == ground_in(round));
+      CHECK(ground_of(fetched.replay) == ground_in(arena, round));
       CHECK(must(verify_bytes(must(lobby.fetch_bytes(id).get()).bytes)).digest == digest);
     }
   }
