@@ -16,6 +16,7 @@
 namespace afterimage {
 
 enum class RecordType : std::uint8_t {
+  none = 0,  ///< What a read past the end gives.
   header = 'H',
   tables = 'T',
   segment = 'S',

@@ -72,7 +72,7 @@ class ContainerReader {
   }
 
   /// Gives the place of the index.
-  Result<RecordPlace> read_end() {
+  Result<RecordPlace> read_end() const {
     constexpr std::size_t size = 4;
     const RecordPlace end{RecordType::end, size_ - RecordPlace::overhead - size, size};
     const Result<Bytes> payload = front_.chain.read(end);
