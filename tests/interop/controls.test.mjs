@@ -195,6 +195,8 @@ describe("the stage", { concurrency: 3 }, () => {
     const home = { x: Math.floor(placedAt.x), y: 69, z: Math.floor(placedAt.z) };
     const away = { ...home, x: home.x + 500 };
 
+    // mineflayer repeats its position every second, which would otherwise bring the viewer home.
+    viewer.bot.entity.position.set(away.x, 80, away.z);
     viewer.client.write("position", { ...away, y: 80, flags: {} });
     await viewer.until("the floor ahead", () => viewer.blockAt(away));
     await viewer.until("the floor behind to go", () => !viewer.blockAt(home));
