@@ -11,7 +11,11 @@ namespace afterimage::testing {
 /// A temporary folder, removed with all that is in it.
 class Folder {
  public:
-  Folder() { std::filesystem::create_directory(path_); }
+  Folder() : Folder{std::filesystem::temp_directory_path()} {}
+  explicit Folder(const std::filesystem::path& parent)
+      : path_{parent / ("afterimage-" + std::to_string(std::random_device{}()))} {
+    std::filesystem::create_directory(path_);
+  }
   Folder(const Folder&) = delete;
   Folder& operator=(const Folder&) = delete;
   ~Folder() {
@@ -23,8 +27,7 @@ class Folder {
   std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
 
  private:
-  std::filesystem::path path_ = std::filesystem::temp_directory_path() /
-                                ("afterimage-" + std::to_string(std::random_device{}()));
+  std::filesystem::path path_;
 };
 
 }  // namespace afterimage::testing

@@ -45,6 +45,15 @@ class Victim {
     REQUIRE(error == 0);
   }
 
+  Victim(const Victim&) = delete;
+  Victim& operator=(const Victim&) = delete;
+  ~Victim() {
+    if (pid_ != 0) {
+      ::kill(pid_, SIGKILL);
+      ::waitpid(pid_, nullptr, 0);
+    }
+  }
+
   void await(std::string_view words) {
     while (told_.find(words) == std::string::npos) {
       REQUIRE(listen());
@@ -77,7 +86,7 @@ class Victim {
     while (listen()) {
     }
     int status = 0;
-    REQUIRE(::waitpid(pid_, &status, 0) == pid_);
+    REQUIRE(::waitpid(std::exchange(pid_, 0), &status, 0) > 0);
     return status;
   }
 
@@ -89,6 +98,8 @@ class Victim {
 /// A data folder, and all that its victims were promised.
 class Site {
  public:
+  explicit Site(const fs::path& parent = fs::temp_directory_path()) : folder_{parent} {}
+
   std::string data() const { return folder_ / "data"; }
 
   void note(const std::string& told) {
@@ -164,10 +175,10 @@ class Site {
 };
 
 TEST_CASE("killed at 200 random moments, a server keeps all that it acknowledged") {
-  // The moments are spread over the time that two matches take on this machine.
+  // The moments are spread over the time that a match takes on this machine.
   const Site trial;
   const auto start = std::chrono::steady_clock::now();
-  Victim{{trial.data(), "trial", "fast", "2"}}.finish();
+  Victim{{trial.data(), "trial", "fast", "1"}}.finish();
   const auto span = std::chrono::steady_clock::now() - start;
 
   std::mt19937 random{GENERATE(1U)};
@@ -199,11 +210,20 @@ TEST_CASE("killed at the real tick rate, just before a write, a server loses und
   site.check_catalog();
 }
 
+TEST_CASE("a disk that hangs stops the journal once its queue is full, and never the game") {
+  const Folder folder;
+  Victim victim{{folder.path(), "flood"}};
+  victim.await("flooded");
+  CHECK(victim.kill().ends_with("the disk fell too far behind the recording\nflooded\n"));
+}
+
 /// Injects the fault at each call in turn, until a run has none left to meet.
 void fail_each_call(Fault fault) {
+  // A real disk's syncs would make this three times as slow, and change nothing that it sees.
+  const fs::path parent = ::access("/dev/shm", W_OK) == 0 ? "/dev/shm" : fs::temp_directory_path();
   std::map<std::string, int> met;
   for (int nth = 1;; ++nth) {
-    Site site;
+    Site site{parent};
     const std::string told = Victim{
         {site.data(), "only", "fast", "1", std::to_string(static_cast<int>(fault)),
          std::to_string(nth)}}.finish();

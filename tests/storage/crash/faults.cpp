@@ -2,8 +2,10 @@
 
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <filesystem>
+#include <thread>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -30,6 +32,9 @@ Outcome meet(const std::string& call, const std::filesystem::path& path) {
   }
   if (to_go == 0) {
     tell("fault " + call + " " + path.string());
+  }
+  if (planned == Fault::hang) {
+    std::this_thread::sleep_for(std::chrono::days{1});
   }
   errno = planned == Fault::io_error ? EIO : ENOSPC;
   return to_go == 0 && is_write && planned != Fault::io_error ? Outcome::half : Outcome::error;

@@ -12,6 +12,7 @@ enum class Fault {
   io_error,     ///< The call fails with EIO, and later ones work.
   full_disk,    ///< A write stops half-way. From then on, every call fails with ENOSPC.
   short_write,  ///< A write stops half-way, which is no error. Only writes are counted.
+  hang,         ///< The call never returns.
 };
 
 /// The fault comes at the `nth` call on a file, counting from 1, and is told as `fault CALL PATH`.

@@ -1,6 +1,7 @@
 #include "victim.hpp"
 
 #include <chrono>
+#include <filesystem>
 #include <string>
 #include <thread>
 #include <vector>
@@ -69,6 +70,18 @@ void play_match(Store& store, const std::string& label, bool real_time) {
   tell_outcome(label + "-saved", store.save(saved.stop().value()).get());
 }
 
+void flood(const std::filesystem::path& folder) {
+  plan_fault(Fault::hang, 1);
+  Feed feed;
+  Recorder recorder = feed.record({}, {.on_warning = tell_error});
+  const Journal journal = Journal::start(recorder, folder / "flood.aimg").value();
+  for (Tick tick; tick.count < 20'480; ++tick) {
+    feed.mark({.kind = "noise", .text = std::string(4096, 'x')});
+    feed.commit(tick);
+  }
+  tell(recorder.recording() ? "flooded" : "flooded and stopped");
+}
+
 }  // namespace
 }  // namespace afterimage::testing
 
@@ -78,6 +91,10 @@ int main(int argc, char** argv) {
   using namespace afterimage::testing;
 
   const std::vector<std::string> arguments{argv + 1, argv + argc};
+  if (arguments.at(1) == "flood") {
+    flood(arguments[0]);
+    return 0;
+  }
   if (arguments.size() > 4) {
     plan_fault(static_cast<Fault>(std::stoi(arguments.at(4))), std::stoi(arguments.at(5)));
   }

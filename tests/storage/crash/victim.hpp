@@ -11,6 +11,8 @@
 //   synced LABEL TICK    the journal says that the tick is on the disk
 //   whole LABEL DIGEST   a receipt
 //   error MESSAGE        an error or a warning
+//
+// `crash_victim FOLDER flood` journals 80 MiB of marks to a disk that hangs, then tells `flooded`.
 
 #include <array>
 #include <cstdint>
