@@ -43,7 +43,7 @@ Outcome meet(const std::string& call, const std::filesystem::path& path) {
 /// Pipes are left alone: the sanitizers write to some of their own.
 Outcome meet(const char* call, int file) {
   struct stat status{};
-  if (::fstat(file, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
+  if (::fstat(file, &status) != 0 || (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))) {
     return Outcome::whole;
   }
   return meet(call, std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(file)));
