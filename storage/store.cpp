@@ -66,8 +66,8 @@ class Store::State {
 };
 
 Result<Store> Store::open(StoreOptions options) {
-  auto state = std::make_unique<State>(std::move(options));
-  return state->start().map([&] { return Store{std::move(state)}; });
+  Store store{std::make_unique<State>(std::move(options))};
+  return store.state_->start().map([&] { return std::move(store); });
 }
 
 Store::Store(std::unique_ptr<State> state) : state_{std::move(state)} {}

@@ -3,10 +3,10 @@
 // The sorts of option that commands take. Each adds one to `command`, and `value` must outlive it.
 // A value that makes no sense is a parse error, and so wrong usage.
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,13 +27,14 @@ namespace afterimage::cli {
 template <class T, class Parse>
 CLI::Option* add_parsed(CLI::App& command, const std::string& name, std::optional<T>& value,
                         const std::string& purpose, Parse parse, std::string_view expected) {
-  const auto read = [&value, name, parse, expected](const std::string& text) {
-    value = parse(text);
+  const auto read = [&value, name, parse, expected](const CLI::results_t& words) {
+    value = parse(words.front());
     if (!value) {
-      throw CLI::ValidationError{name, fmt::format("{} is not {}", text, expected)};
+      throw CLI::ValidationError{name, fmt::format("{} is not {}", words.front(), expected)};
     }
+    return true;
   };
-  return command.add_option_function<std::string>(name, read, purpose);
+  return command.add_option(name, CLI::callback_t{read}, purpose);
 }
 
 /// Unlike CLI11's own optional, this one tells empty text from none.
@@ -81,14 +82,16 @@ inline CLI::Option* add_block(CLI::App& command, const std::string& name,
 inline CLI::Option* add_output(CLI::App& command, std::filesystem::path& value,
                                const std::vector<std::string>& extensions) {
   const std::string choice = fmt::to_string(fmt::join(extensions, " or "));
-  const auto read = [&value, extensions, choice](const std::string& path) {
+  const auto read = [&value, extensions, choice](const CLI::results_t& words) {
+    const std::string& path = words.front();
     if (std::ranges::count(extensions, extension_of(path)) == 0) {
       throw CLI::ValidationError{"--output", path + " does not end in " + choice};
     }
     value = path;
+    return true;
   };
   return command
-      .add_option_function<std::string>("-o,--output", read, "The " + choice + " file to write")
+      .add_option("-o,--output", CLI::callback_t{read}, "The " + choice + " file to write")
       ->type_name("FILE");
 }
 

@@ -55,7 +55,7 @@ bool is_sound(const std::string& url) {
   }
   for (const PQconninfoOption* option = options.get(); option->keyword; ++option) {
     const std::string_view name = option->keyword;
-    if ((name == "host" || name == "port" || name == "dbname") && option->val &&
+    if ((name == "host" || name == "port" || name == "dbname") && option->val != nullptr &&
         std::string_view{option->val}.find('@') != std::string_view::npos) {
       return false;
     }
