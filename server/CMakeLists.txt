@@ -9,6 +9,7 @@ afterimage_room(server
   cli/transfer.cpp
   cli/units.cpp
   theatre/commands.cpp
+  theatre/lobby.cpp
   theatre/programme.cpp
   theatre/session.cpp
   theatre/theatre.cpp

@@ -33,6 +33,7 @@ struct ImportArguments {
 struct ServeArguments {
   std::string address = "127.0.0.1:25565";
   std::vector<Path> files;
+  std::vector<std::string> staff;  ///< Names or UUIDs.
   bool offline_mode = false;
   std::optional<Path> key_file;
 };

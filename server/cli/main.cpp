@@ -219,7 +219,9 @@ class Program {
       serve_.files.assign(files_.begin(), files_.end());
       return run_serve(location_, serve_);
     });
-    command.add_option("recordings", files_, ".aimg files. With one, whoever joins watches it")
+    command
+        .add_option("recordings", files_,
+                    "For anyone; with one, whoever joins watches it. With none, the catalog")
         ->option_text("FILE ...");
     command
         .add_option("--listen", serve_.address,
@@ -228,6 +230,10 @@ class Program {
         ->check(check_address);
     command.add_flag("--offline-mode", serve_.offline_mode,
                      "Allow an address other than loopback, though names are not checked");
+    command
+        .add_option("--staff", serve_.staff, "Who may watch all of the catalog; may be repeated")
+        ->option_text("NAME|UUID")
+        ->allow_extra_args(false);
     add_key_file(command, serve_.key_file, "Sign all that it records with the secret in this file");
   }
 

@@ -34,16 +34,6 @@ std::optional<std::uint64_t> parse_quantity(std::string_view text,
 
 }  // namespace
 
-std::string iso_time(UtcTime time) {
-  const auto day = floor<days>(
-      std::clamp<UtcTime>(time, sys_days{year{0} / 1 / 1}, sys_days{year{9999} / 1 / 1}));
-  const year_month_day date{day};
-  const hh_mm_ss clock{time.time_since_epoch() % days{1} + (time < UtcTime{} ? days{1} : days{0})};
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int{date.year()},
-                     unsigned{date.month()}, unsigned{date.day()}, clock.hours().count() % 24,
-                     clock.minutes().count(), clock.seconds().count());
-}
-
 std::optional<seconds> parse_age(std::string_view text) {
   // Long enough for any use, and short enough to subtract from a time in milliseconds.
   constexpr std::uint64_t most = std::uint64_t{1} << 48;

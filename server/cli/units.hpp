@@ -1,6 +1,6 @@
 #pragma once
 
-// Times, ages and sizes as the command line reads and writes them. Times are UTC.
+// Times, ages and sizes as the command line reads them. Times are UTC.
 
 #include <chrono>
 #include <cstdint>
@@ -11,9 +11,6 @@
 #include <afterimage/replay.hpp>
 
 namespace afterimage::cli {
-
-/// `2026-03-14T20:05:09Z`.
-std::string iso_time(UtcTime time);
 
 /// `90s`, `30m`, `12h` or `7d`.
 std::optional<std::chrono::seconds> parse_age(std::string_view text);

@@ -10,15 +10,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "theatre/lobby.hpp"
 #include "theatre/viewer.hpp"
 #include "wording.hpp"
 
 namespace afterimage::theatre {
 namespace {
 
-using Words = std::vector<std::string>;
-
-constexpr std::size_t most_listed = 50;
 constexpr std::size_t most_completions = 100;
 /// Far beyond any recording, and far short of overflowing a tick.
 constexpr double most_ticks = 1e15;
@@ -50,49 +48,6 @@ std::int64_t to_ticks(double ticks) {
   return std::llround(std::clamp(ticks, -most_ticks, most_ticks));
 }
 
-template <class... Arguments>
-auto refuse(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  return fail(Errc::invalid, fmt::format(format, std::forward<Arguments>(arguments)...));
-}
-
-Words players_of(const Show& show) {
-  Words names;
-  for (std::size_t i = 0; i < show.labels.size(); ++i) {
-    if (show.replay.actors()[i].is_player()) {
-      names.push_back(show.labels[i]);
-    }
-  }
-  return names;
-}
-
-/// An exact match wins over one in another case.
-std::optional<std::size_t> find_word(const Words& words, std::string_view word) {
-  auto found = std::ranges::find(words, word);
-  if (found == words.end()) {
-    found = std::ranges::find_if(words, [&](const auto& w) { return boost::iequals(w, word); });
-  }
-  return found == words.end() ? std::nullopt
-                              : std::optional{static_cast<std::size_t>(found - words.begin())};
-}
-
-Words show_ids(Viewer& viewer) {
-  Words ids;
-  for (const Show& show : viewer.programme()) {
-    ids.push_back(show.id);
-  }
-  return ids;
-}
-
-Words all_players(Viewer& viewer) {
-  Words names;
-  for (const Show& show : viewer.programme()) {
-    std::ranges::move(players_of(show), std::back_inserter(names));
-  }
-  std::ranges::sort(names);
-  names.erase(std::ranges::unique(names).begin(), names.end());
-  return names;
-}
-
 Words actor_labels(Viewer& viewer) {
   return viewer.show() ? viewer.show()->labels : Words{};
 }
@@ -110,45 +65,6 @@ Reply status_of(Viewer& viewer) {
                         viewer.show()->labels[static_cast<std::size_t>(*followed)]);
   }
   return {text};
-}
-
-Result<Reply> list(Viewer& viewer, std::string_view player) {
-  Reply lines;
-  for (const Show& show : viewer.programme()) {
-    Words players = players_of(show);
-    if (!player.empty() && !find_word(players, player)) {
-      continue;
-    }
-    if (lines.size() == most_listed) {
-      lines.emplace_back("There are more. Narrow it down with /replay list PLAYER.");
-      break;
-    }
-    const std::string who = players.empty() || players.size() > 4
-                                ? counted(show.labels.size(), "actor")
-                                : fmt::to_string(fmt::join(players, ", "));
-    lines.push_back(fmt::format("{} ({}): {}", show.id,
-                                clock_time(show.replay.ticks() - 1, show.replay.tick_rate()), who));
-  }
-  if (lines.empty()) {
-    return Reply{player.empty() ? "There are no recordings here."
-                                : fmt::format("{} is in none of the recordings.", player)};
-  }
-  return lines;
-}
-
-Result<Reply> watch(Viewer& viewer, std::string_view id) {
-  const auto found = find_word(show_ids(viewer), id);
-  if (!found) {
-    return refuse("There is no recording \"{}\". /replay list shows them.", id);
-  }
-  const Show& show = viewer.programme()[*found];
-  return viewer.watch(show).map(
-      [&] { return Reply{fmt::format("Watching {}. /replay lists the controls.", show.id)}; });
-}
-
-Result<Reply> leave(Viewer& viewer, std::string_view /*argument*/) {
-  viewer.leave();
-  return Reply{"You are in the lobby. /replay list shows what is on."};
 }
 
 // The controls. Each needs a playback, and is answered with where that now is.
@@ -244,6 +160,8 @@ constexpr auto commands = std::to_array<Command>({
     {"follow", "[NAME]", answered<follow>, actor_labels},
     {"status", "", answered<status>},
     {"leave", "", leave},
+    {"pin", "ID", pin, show_ids, false},
+    {"share", "ID", share, show_ids, false},
 });
 
 const Command* find_command(std::string_view name) {

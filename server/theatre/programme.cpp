@@ -7,40 +7,51 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 
-#include <afterimage/file.hpp>
-
-#include "disk.hpp"
 #include "labels.hpp"
 #include "minecraft/outbound/setting.hpp"
 #include "wording.hpp"
 
 namespace afterimage::theatre {
+namespace {
 
-Result<Show> make_show(std::string id, Replay replay) {
+Result<ShowPtr> make_show(const std::string& id, const Replay& replay) {
   const Scene& scene = replay.scenes().front();
   return minecraft::survey(replay, scene).map([&](const minecraft::Setting& setting) {
-    return Show{std::move(id), replay, stage_anchor(scene, setting), labels_of(replay)};
+    return std::make_shared<const Show>(
+        Show{id, replay, stage_anchor(scene, setting), labels_of(replay)});
   });
 }
 
-Result<Programme> load_programme(std::span<const std::filesystem::path> files) {
-  Programme programme;
-  for (const std::filesystem::path& file : files) {
-    const std::string stem = boost::trim_copy(printable(file.stem().string()));
-    std::string id = stem;
-    const auto has_id = [&](const Show& show) { return boost::iequals(show.id, id); };
-    for (int number = 2; id.empty() || std::ranges::any_of(programme, has_id); ++number) {
-      id = fmt::format("{}-{}", stem, number);
-    }
+}  // namespace
 
-    Result<Show> show = load(file).and_then(
-        [&](const Replay& replay) { return make_show(id, replay).map_error(naming(file)); });
-    if (!show) {
-      return fail(show.error());
-    }
-    programme.push_back(*std::move(show));
+Result<> Programme::add(std::string_view name, const Replay& replay) {
+  const std::string stem = boost::trim_copy(printable(name));
+  std::string id = stem;
+  const auto has_id = [&](const ShowPtr& show) { return boost::iequals(show->id, id); };
+  for (int number = 2; id.empty() || std::ranges::any_of(shows_, has_id); ++number) {
+    id = fmt::format("{}-{}", stem, number);
   }
-  return programme;
+  return make_show(id, replay).map([this](ShowPtr show) { shows_.push_back(std::move(show)); });
+}
+
+Search Programme::search_as(Uuid viewer) const {
+  return {.seen_by = is_staff(viewer) ? std::nullopt : std::optional{viewer}};
+}
+
+ShowPtr Programme::running(const std::string& id) const {
+  const auto found = running_.find(id);
+  return found == running_.end() ? nullptr : found->second.lock();
+}
+
+Result<ShowPtr> Programme::run(const std::string& id, const Replay& replay) {
+  if (ShowPtr show = running(id)) {
+    return show;
+  }
+  std::erase_if(running_, [](const auto& entry) { return entry.second.expired(); });
+  return make_show(id, replay).map([&](ShowPtr show) {
+    running_[id] = show;
+    return show;
+  });
 }
 
 }  // namespace afterimage::theatre

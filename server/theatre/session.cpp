@@ -133,7 +133,9 @@ void Session::read_status(PacketReader& in) {
   const ByteView whole = in.rest();
   if (const std::int32_t id = in.varint(); id == 0 && !std::exchange(status_sent_, true)) {
     const std::string description =
-        "Afterimage theatre: " + counted(house_->programme.size(), "recording");
+        house_->programme.catalog()
+            ? "Afterimage theatre"
+            : "Afterimage theatre: " + counted(house_->programme.shows().size(), "recording");
     deliver(minecraft::status_packet({protocol_, description, house_->viewers, House::seats}));
   } else if (in.require(id == 1 && in.raw(8).size() == 8 && in.done())) {
     deliver(whole);  // A pong is its ping.
@@ -252,6 +254,12 @@ void Session::queue(std::optional<std::int32_t> completion, std::string_view lin
 void Session::answer_requests() {
   for (std::size_t n = 0; n < requests_a_tick && !requests_.empty(); ++n) {
     const auto& [completion, line] = requests_.front();
+    if (completion && !viewer_->waiting()) {
+      viewer_->refresh_entries();
+    }
+    if (viewer_->waiting()) {
+      return;
+    }
     if (completion) {
       const Completions found = complete_command(*viewer_, line);
       minecraft::send_completions(*outlet_, *completion, line, found.start, found.words);

@@ -11,27 +11,28 @@
 
 namespace afterimage::theatre {
 
-Viewer::Viewer(minecraft::Outlet& outlet, const Programme& programme, Uuid uuid, std::string name,
+Viewer::Viewer(minecraft::Outlet& outlet, Programme& programme, Uuid uuid, std::string name,
                std::uint64_t seed)
     : outlet_{&outlet},
       programme_{&programme},
+      uuid_{uuid},
       name_{std::move(name)},
       stage_{outlet, uuid, name_, seed} {
   stage_.show_lobby();
   minecraft::send_command_tree(outlet, "replay", subcommands());
-  if (programme.size() == 1) {
-    obey("replay watch " + programme.front().id);
+  if (programme.shows().size() == 1) {
+    obey("replay watch " + programme.shows().front()->id);
   } else {
     tell("Welcome to the theatre. /replay list shows what is on.");
   }
 }
 
-Result<> Viewer::watch(const Show& show) {
+Result<> Viewer::watch(ShowPtr show) {
   playback_.reset();
-  stage_.prepare(show.replay);
-  show_ = &show;
-  playback_.emplace(show.replay, show.anchor, stage_);
-  return playback_->seek(show.replay.first_tick()).or_else([&](const Error& /*error*/) {
+  show_ = std::move(show);
+  stage_.prepare(show_->replay);
+  playback_.emplace(show_->replay, show_->anchor, stage_);
+  return playback_->seek(show_->replay.first_tick()).or_else([&](const Error& /*error*/) {
     leave();
   });
 }
@@ -42,23 +43,53 @@ void Viewer::leave() {
   stage_.show_lobby();
 }
 
+void Viewer::refresh_entries() {
+  if (Store* catalog = programme_->catalog(); catalog && entries_fresh_for_ == 0) {
+    entries_fresh_for_ = std::chrono::seconds{5} / tick_length;
+    await(catalog->find(programme_->search_as(uuid_)), [this](const std::vector<Entry>& entries) {
+      entries_ = entries;
+      return Result<Reply>{};
+    });
+  }
+}
+
+Result<Reply> Viewer::catalog_failed(const Error& error) {
+  spdlog::warn("the catalog failed a viewer: {}", printable(error.message));
+  return fail(Errc::invalid, error.code == Errc::io || error.code == Errc::limit
+                                 ? "The catalog is not answering. Try again in a moment."
+                                 : "That recording is gone, or cannot be read.");
+}
+
 void Viewer::obey(std::string_view line) {
+  answer([&] { return run_command(*this, line); });
+}
+
+void Viewer::answer(const Errand& errand) {
   const auto moment = [&] { return playback_ ? std::optional{playback_->tick()} : std::nullopt; };
   const std::optional<Tick> before = moment();
-  const Result<Reply> reply = run_command(*this, line);
+  const std::optional<Result<Reply>> reply = errand();
+  if (!reply) {
+    errand_ = errand;
+    return;
+  }
   just_moved_ = just_moved_ || moment() != before;
   stage_.end_frame();
 
-  if (!reply) {
-    complain(reply.error());
+  if (!*reply) {
+    complain(reply->error());
     return;
   }
-  for (const std::string& text : *reply) {
+  for (const std::string& text : **reply) {
     tell(text);
   }
 }
 
 std::size_t Viewer::tick(std::size_t most_chunks) {
+  if (waiting()) {
+    answer(std::exchange(errand_, nullptr));
+  } else if (entries_fresh_for_ > 0) {
+    --entries_fresh_for_;
+  }
   if (!std::exchange(just_moved_, false) && playback_ && !stage_.settling()) {
     if (const Result<> played = playback_->advance(tick_length); !played) {
       playback_->pause();

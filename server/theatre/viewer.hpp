@@ -3,13 +3,18 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <future>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include <afterimage/playback.hpp>
 
 #include "minecraft/outbound/stage.hpp"
+#include "theatre/commands.hpp"
 #include "theatre/programme.hpp"
 
 namespace afterimage::theatre {
@@ -21,17 +26,38 @@ class Viewer {
  public:
   /// Sends them into the lobby, or into the show if there is only one. `outlet` and `programme`
   /// must outlive it.
-  Viewer(minecraft::Outlet& outlet, const Programme& programme, Uuid uuid, std::string name,
+  Viewer(minecraft::Outlet& outlet, Programme& programme, Uuid uuid, std::string name,
          std::uint64_t seed);
 
-  const Programme& programme() const { return *programme_; }
+  Uuid uuid() const { return uuid_; }
+  Programme& programme() { return *programme_; }
   minecraft::Stage& stage() { return stage_; }
   /// Both are null in the lobby.
-  const Show* show() const { return show_; }
+  const Show* show() const { return show_.get(); }
   Playback* playback() { return playback_ ? &*playback_ : nullptr; }
 
-  Result<> watch(const Show& show);
+  Result<> watch(ShowPtr show);
   void leave();
+
+  /// For a command to return, if its answer must wait: on the tick that finds `future` ready,
+  /// `then` makes the answer from its value, and may wait again.
+  template <class T, class Then>
+  Result<Reply> await(Store::Future<T> future, Then then) {
+    errand_ = [future = future.share(), then = std::move(then)]() -> std::optional<Result<Reply>> {
+      if (future.wait_for(std::chrono::seconds{0}) != std::future_status::ready) {
+        return std::nullopt;
+      }
+      return future.get() ? future.get().and_then(then) : catalog_failed(future.get().error());
+    };
+    return Reply{};
+  }
+  /// Their next command should wait, since this one has yet to be answered.
+  bool waiting() const { return errand_ != nullptr; }
+
+  /// The newest of the catalog that they may watch, as of a few seconds ago.
+  const std::vector<Entry>& entries() const { return entries_; }
+  /// Starts to wait for them, if they are older than that.
+  void refresh_entries();
 
   /// Runs what they typed after the slash, and answers it.
   void obey(std::string_view line);
@@ -39,17 +65,26 @@ class Viewer {
   std::size_t tick(std::size_t most_chunks);
 
  private:
+  using Errand = std::function<std::optional<Result<Reply>>()>;
+
+  /// The cause is for the log: it may name hosts and paths.
+  static Result<Reply> catalog_failed(const Error& error);
+  void answer(const Errand& errand);
   void tell(std::string_view text);
   void complain(const Error& error);
   void report_stand_ins();
 
   minecraft::Outlet* outlet_;
-  const Programme* programme_;
+  Programme* programme_;
+  Uuid uuid_;
   std::string name_;
   minecraft::Stage stage_;
-  const Show* show_ = nullptr;
+  ShowPtr show_;
   std::optional<Playback> playback_;
   bool just_moved_ = false;  // A command has drawn this tick's frame.
+  Errand errand_;
+  std::vector<Entry> entries_;
+  std::int64_t entries_fresh_for_ = 0;  // In ticks.
   std::size_t stand_ins_reported_ = 0;
 };
 

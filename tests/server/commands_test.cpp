@@ -20,8 +20,14 @@ struct Seat {
   Result<Reply> run(const std::string& line) { return run_command(viewer, "replay " + line); }
   std::string answer(const std::string& line) { return must(run(line)).at(0); }
 
-  Programme programme{must(make_show("final round", testing::walk(2401))),
-                      must(make_show("warm-up", testing::walk(21)))};
+  static Programme two_shows() {
+    Programme programme;
+    must(programme.add("final round", testing::walk(2401)));
+    must(programme.add("warm-up", testing::walk(21)));
+    return programme;
+  }
+
+  Programme programme = two_shows();
   minecraft::Outlet outlet{minecraft::Version::newest(), [](ByteView) {}};
   Viewer viewer{outlet, programme, {}, "Ann", 1};
 };

@@ -17,6 +17,8 @@ namespace serverbound = minecraft::serverbound;
 
 /// A client that does only what it is told, so that a test can skip steps and let minutes pass.
 struct Caller {
+  Caller() { must(house.programme.add("walk", testing::walk(10))); }
+
   void send(std::int32_t id, const std::function<void(PacketWriter&)>& fields = {}) {
     PacketWriter packet;
     packet.start(id);
@@ -83,7 +85,7 @@ struct Caller {
   }
 
   const minecraft::Version& version = *minecraft::Version::find(775);
-  House house{{must(make_show("walk", testing::walk(10)))}, {}, minecraft::Zlib{}};
+  House house{{}, {}, minecraft::Zlib{}};
   Session session{house};
   minecraft::FrameWriter out{house.zlib};
 };

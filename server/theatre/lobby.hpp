@@ -1,0 +1,22 @@
+#pragma once
+
+// The commands that choose what to watch. Those that ask the catalog answer on a later tick.
+
+#include <string_view>
+
+#include "theatre/commands.hpp"
+#include "theatre/words.hpp"
+
+namespace afterimage::theatre {
+
+Result<Reply> list(Viewer& viewer, std::string_view player);
+Result<Reply> watch(Viewer& viewer, std::string_view id);
+Result<Reply> leave(Viewer& viewer, std::string_view nothing);
+Result<Reply> pin(Viewer& viewer, std::string_view id);
+Result<Reply> share(Viewer& viewer, std::string_view id);
+
+// For completions, from what the catalog last told this viewer.
+Words show_ids(Viewer& viewer);
+Words all_players(Viewer& viewer);
+
+}  // namespace afterimage::theatre
