@@ -16,9 +16,6 @@ namespace {
 
 using Body = Rerun::Body;
 
-/// No world is taller, and it bounds the work for a body that falls for ever.
-constexpr std::int64_t tallest_ground = 4096;
-
 /// The ground that one shot is to have.
 struct Footing {
   std::int64_t low = 0;

@@ -23,6 +23,7 @@ afterimage_room(replay
   segment_coding.cpp
   splice.cpp
   spool.cpp
+  surroundings.cpp
   take.cpp
   tape.cpp
   terrain.cpp)

@@ -33,6 +33,16 @@ class Cast {
     admit_arrivals();
   }
 
+  /// Calls `visit(body)` for each member who is there in `world`.
+  template <class Visit>
+  void for_each_in(WorldId world, Visit visit) const {
+    for (const auto& [uuid, member] : members_) {
+      if (const auto* body = feed_->find(uuid); body && body->is_there() && body->world == world) {
+        visit(*body);
+      }
+    }
+  }
+
   /// Writes the open tick: the members who are in `world`, and that world's tracks.
   void write(WorldId world);
   /// Frees the places of those who were only taken up, and have left the feed or `world`.

@@ -33,6 +33,8 @@ inline constexpr std::size_t max_tracks_an_owner = 64;
 inline constexpr std::size_t max_actors_at_once = 20'000;
 inline constexpr std::size_t max_block_changes = 2'000'000;
 inline constexpr std::size_t max_ground_sections = 65'536;
+/// Blocks above or below an anchor. No world is taller, and a body may fall for ever.
+inline constexpr std::int64_t tallest_ground = 4096;
 inline constexpr std::size_t max_file_size = std::size_t{512} << 20;
 /// For the names, actors and scenes of one recording, which are always in memory together.
 inline constexpr std::size_t max_table_size = std::size_t{32} << 20;

@@ -21,7 +21,10 @@ Take::Take(FeedState& feed, Anchor anchor, const RecorderOptions& options)
       anchor_{anchor},
       max_ticks_{options.max_duration.count() * feed.tick_rate},
       tape_{options, feed.tick_rate, anchor.at, feed.land(anchor.world).world},
-      cast_{feed, tape_, options.max_actors} {}
+      cast_{feed, tape_, options.max_actors},
+      keep_ground_{options.keep_ground} {
+  look_around();
+}
 
 Result<> Take::follow(ActorId actor) {
   const FeedState::Body* body = feed_->find(actor);
@@ -39,6 +42,7 @@ Result<> Take::watch(double radius) {
     return fail(Errc::invalid, "a radius must be a number, and not negative");
   }
   radius_ = radius;
+  surroundings_.reset();
   ground_is_stale_ = true;
   return {};
 }
@@ -66,6 +70,7 @@ Result<> Take::cut_to(Anchor anchor) {
     anchor_ = anchor;
     ground_is_stale_ = true;
     blocks_read_ = 0;
+    look_around();
     tape_.cut(anchor.at, feed_->land(anchor.world).world);
   });
 }
@@ -98,9 +103,21 @@ bool Take::keeps(const FeedState::MarkEvent& event) const {
   return !mark.place || in_watch(event.world, *mark.place);
 }
 
+bool Take::is_around(WorldId world, SectionPos section) const {
+  return surroundings_ && world == anchor_.world && surroundings_->covers(section) &&
+         feed_->land(world).terrain.has(section);
+}
+
+void Take::look_around() {
+  if (keep_ground_ && !radius_) {
+    surroundings_.emplace(feed_->land(anchor_.world).terrain, anchor_.at);
+  }
+}
+
 void Take::read_blocks() {
   for (const auto& event : std::span{feed_->blocks}.subspan(blocks_read_)) {
-    if (in_watch(event.world, event.at)) {
+    if (in_watch(event.world, event.at) ||
+        is_around(event.world, SectionPos::containing(event.at))) {
       tape_.arena().change(event.at, event.became, event.was);
     }
   }
@@ -111,12 +128,16 @@ void Take::read_ground() {
   const Terrain& terrain = feed_->land(anchor_.world).terrain;
   std::vector<SectionPos> fresh;
   for (const FeedState::SectionEvent& event : feed_->sections) {
-    if (event.world == anchor_.world && terrain.section(event.at) &&
-        in_watch(event.world, event.at)) {
+    if (event.world == anchor_.world &&
+        (in_watch(event.world, event.at) || is_around(event.world, event.at))) {
       fresh.push_back(event.at);
     }
   }
-  if (std::exchange(ground_is_stale_, false)) {
+  if (surroundings_) {
+    cast_.for_each_in(anchor_.world, [&](const FeedState::Body& body) {
+      surroundings_->visit(BlockPos::containing(body.sample.position), fresh);
+    });
+  } else if (std::exchange(ground_is_stale_, false)) {
     terrain.for_each_position([&](SectionPos at) {
       if (in_watch(anchor_.world, at) && !tape_.arena().has_seen(at)) {
         fresh.push_back(at);
@@ -124,9 +145,15 @@ void Take::read_ground() {
     });
   }
 
-  std::ranges::sort(fresh);  // The same game gives the same file, whatever the hash table's order.
+  std::erase_if(fresh, [&](SectionPos at) { return !terrain.has(at); });
+  std::ranges::sort(fresh);
   fresh.erase(std::ranges::unique(fresh).begin(), fresh.end());
   for (const SectionPos at : fresh) {
+    // Ground that is reached late starts as it was, and catches up in this tick.
+    const bool is_new = surroundings_ && !tape_.arena().has_seen(at);
+    if (const SectionPtr first = is_new ? surroundings_->at_first(at) : nullptr) {
+      tape_.arena().see(at, first);
+    }
     tape_.arena().see(at, terrain.section(at));
   }
 }
@@ -139,7 +166,9 @@ void Take::write_mark(const Mark& mark) {
 void Take::write_tick(Tick tick) {
   tape_.open_tick(tick);
   read_blocks();
-  read_ground();
+  if (keep_ground_) {
+    read_ground();
+  }
   if (radius_) {
     cast_.take_up([this](const FeedState::Body& body) {
       return in_watch(body.world, body.sample.position) &&

@@ -9,6 +9,7 @@
 
 #include "cast.hpp"
 #include "feed_state.hpp"
+#include "surroundings.hpp"
 #include "tape.hpp"
 
 namespace afterimage {
@@ -38,7 +39,9 @@ class Take {
   bool in_watch(WorldId world, BlockPos block) const;
   bool in_watch(WorldId world, SectionPos section) const;
   bool keeps(const FeedState::MarkEvent& event) const;
+  bool is_around(WorldId world, SectionPos section) const;
 
+  void look_around();
   void read_blocks();
   void read_ground();
   void write_mark(const Mark& mark);
@@ -50,6 +53,8 @@ class Take {
   Tape tape_;
   Cast cast_;
 
+  bool keep_ground_;
+  std::optional<Surroundings> surroundings_;  // Until there is a watch.
   std::optional<double> radius_;
   bool ground_is_stale_ = false;  // The watch has moved or grown since the last tick.
   std::size_t blocks_read_ = 0;   // Of the feed's, in this tick.

@@ -434,5 +434,39 @@ TEST_CASE("an option out of range is brought into it, with a warning") {
   CHECK(game.warnings.size() == 1);
 }
 
+TEST_CASE("with no watch, the ground around the actors is kept as it was at the first tick") {
+  const bool keep_ground = GENERATE(true, false);
+  Feed feed;
+  for (int n = 0; n < 30 * 4; ++n) {
+    feed.load({n / 4 - 10, n % 4 - 1, 0}, Section::filled_with("stone"));
+  }
+  Recorder recorder = feed.record({}, {.keep_ground = keep_ground});
+  const ActorId ann = feed.add(player("Ann"), at(0, 8));
+  must(recorder.follow(ann));
+  for (int n = 0; n < 100; ++n) {
+    feed.update(ann, at(n, n < 90 ? 8 : 10));
+    if (n == 5) {
+      for (const std::int64_t x : {1, 100, 300}) {
+        feed.block({x, 0, 0}, "dirt", "stone");
+      }
+    }
+    must(feed.commit(Tick{n}));
+  }
+
+  const Replay replay = must(recorder.stop());
+  const auto seen = play_through(replay);
+  CHECK(replay.scenes()[0].ground.size() == (keep_ground ? 11 * 2 : 0));
+  for (const Scene::Ground& ground : replay.scenes()[0].ground) {
+    CHECK(*must(replay.section(ground)) == *Section::filled_with("stone"));
+  }
+  if (keep_ground) {
+    CHECK(seen[4].blocks == Blocks{{{1, 0, 0}, "stone"}, {{100, 0, 0}, "stone"}});
+    CHECK(seen[5].blocks == Blocks{{{1, 0, 0}, "dirt"}, {{100, 0, 0}, "stone"}});
+    CHECK(seen[64].blocks == Blocks{{{1, 0, 0}, "dirt"}, {{100, 0, 0}, "dirt"}});
+  } else {
+    CHECK(seen.back().blocks.empty());
+  }
+}
+
 }  // namespace
 }  // namespace afterimage::testing

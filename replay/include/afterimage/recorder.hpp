@@ -32,6 +32,10 @@ struct Anchor {
 struct RecorderOptions {
   Header header;
 
+  /// Whether to keep the ground that the feed has: that of the watch or, with no watch, that around
+  /// the followed actors, with the changes to it.
+  bool keep_ground = true;
+
   /// Steps in a full turn, 4 to 65,536.
   int player_look_steps = 4096;
   int other_look_steps = 256;
