@@ -102,6 +102,12 @@ std::size_t Land::send_chunks(std::size_t most) {
   return count;
 }
 
+bool Land::has_middle() const {
+  return centre_ && std::ranges::none_of(wanted_, [&](ChunkPos at) {
+           return std::max(std::abs(at.x - centre_->x), std::abs(at.z - centre_->z)) <= 2;
+         });
+}
+
 StateSection Land::section_at(SectionPos at) const {
   StateSection states;
   if (const SectionPtr section = ground_(at)) {

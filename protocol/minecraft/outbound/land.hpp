@@ -40,6 +40,8 @@ class Land {
   void centre_on(Vec3 point);
   /// Sends up to `most` chunks, the nearest first, and says how many.
   std::size_t send_chunks(std::size_t most);
+  /// Whether the 5 x 5 chunks around the centre have been sent.
+  bool has_middle() const;
 
  private:
   using Cells = std::map<std::uint16_t, std::int32_t>;

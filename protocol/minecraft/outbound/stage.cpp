@@ -96,7 +96,8 @@ void Stage::end_frame() {
 std::size_t Stage::end_tick(std::size_t most_chunks) {
   troupe_.end_tick();
   end_frame();
-  settling_ticks_ -= settling() ? 1 : 0;
+  // In a crowded theatre chunks come slowly, and nobody should start to move on nothing.
+  settling_ticks_ -= settling_ticks_ > 1 || (settling() && land_->has_middle()) ? 1 : 0;
   land_->centre_on(eyes_ ? eyes_->position : spectator_.position());
   return land_->send_chunks(most_chunks);
 }
