@@ -104,15 +104,26 @@ export async function importRecording(t, source, ...options) {
 }
 
 /**
+ * Runs one of the examples, which must succeed, and returns its standard output.
+ *
+ * @param {string} name
+ * @param {...string} args
+ */
+export async function runExample(name, ...args) {
+  const example = path.join(path.dirname(program), "examples", name);
+  const { status, stdout, stderr } = await new Process(example, args).finish();
+  assert.equal(status, 0, stderr);
+  return stdout;
+}
+
+/**
  * Runs the example that the demo runs, and returns the path of its recording.
  *
  * @param {TestContext} t
  */
 export async function recordDemo(t) {
   const recording = path.join(scratchFolder(t), "duel.aimg");
-  const example = path.join(path.dirname(program), "examples/duel");
-  const { status, stderr } = await new Process(example, [recording]).finish();
-  assert.equal(status, 0, stderr);
+  await runExample("duel", recording);
   return recording;
 }
 
