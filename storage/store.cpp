@@ -76,7 +76,8 @@ Store& Store::operator=(Store&&) noexcept = default;
 Store::~Store() = default;
 
 Store::Future<Receipt> Store::save(Replay replay) {
-  return save([replay = std::move(replay)] { return replay; });
+  return state_->post([replay = std::move(replay)](Keeper& keeper) { return keeper.save(replay); },
+                      WorkQueue::Line::slow);
 }
 
 Store::Future<Receipt> Store::save(std::function<Result<Replay>()> make) {
