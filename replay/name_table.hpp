@@ -15,8 +15,8 @@ enum class NameId : std::uint32_t {};
 class NameTable {
  public:
   NameTable() = default;
-  NameTable(NameTable&&) = default;
-  NameTable& operator=(NameTable&&) = default;
+  NameTable(const NameTable&) = delete;
+  NameTable& operator=(const NameTable&) = delete;
   ~NameTable() = default;
 
   NameId id_of(std::string_view name) {

@@ -50,7 +50,7 @@ void gather_tracks(Picture& picture) {
     if (!picture.tracks.empty() && picture.tracks.back().key == key) {
       picture.tracks.pop_back();
     }
-    if (value != StoredValue{} && (!key.owner || picture.find(*key.owner))) {
+    if (value != StoredValue{} && (!key.owner || picture.find(*key.owner) != nullptr)) {
       picture.tracks.push_back({key, value});
     }
   }

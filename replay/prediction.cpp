@@ -88,7 +88,7 @@ Flat walk(const Past& past, int look_steps) {
     return past.stride(ago + 1).scaled(friction, 1000) + boost;
   };
   const auto strength = [&](std::size_t ago) -> std::int64_t {
-    return (past[ago + 1].on_ground() ? 10 : 2) * (past[ago].sprinting() ? 13 : 10);
+    return std::int64_t{past[ago + 1].on_ground() ? 10 : 2} * (past[ago].sprinting() ? 13 : 10);
   };
 
   const Flat push = past.stride(1) - unpushed(1);

@@ -146,9 +146,8 @@ Result<tcp::endpoint> resolve(asio::io_context& context, const std::string& text
     return fail(Errc::io, error.message());
   }
   // Minecraft prefers IPv4, so `localhost` should mean that.
-  const auto v4 = std::find_if(found.begin(), found.end(), [](const auto& entry) {
-    return entry.endpoint().address().is_v4();
-  });
+  const auto v4 = std::ranges::find_if(
+      found, [](const auto& entry) { return entry.endpoint().address().is_v4(); });
   return tcp::endpoint{(v4 == found.end() ? found.begin() : v4)->endpoint().address(),
                        address->port};
 }

@@ -254,7 +254,7 @@ TEST_CASE("an unknown component hides only the rest of its packet") {
 TEST_CASE("every item component of every version has a layout") {
   const Packets packets{GENERATE(range(767, 776))};
   const minecraft::Names& components = packets.version().item_components();
-  for (int id = 0; id < static_cast<int>(components.size()); ++id) {
+  for (int id = 0; std::cmp_less(id, components.size()); ++id) {
     const Bytes item = packets.item("stick", fields(id, zeros(64)));
     minecraft::inbound::Packet in{packets.version(), item};
     minecraft::inbound::read_item(in);
