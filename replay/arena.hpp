@@ -32,6 +32,7 @@ class Arena {
   /// Says what a section is like now, after all the changes so far. The first time, it is rewound
   /// and kept as ground. After that, whatever differs from what is known is logged as changes.
   void see(SectionPos at, const SectionPtr& section);
+  void log_differences(SectionPos at, const SectionPtr& known, const Section& seen);
   bool has_seen(SectionPos at) const { return ground_.contains(at); }
 
   bool has_open_changes() const { return !open_.empty(); }
@@ -61,7 +62,6 @@ class Arena {
   using Places = std::map<std::size_t, Place>;
 
   void set(BlockPos at, Place& place, NameId block);
-  void log_differences(SectionPos at, const SectionPtr& known, const Section& seen);
   SectionPtr with_places(SectionPos at, const SectionPtr& section, NameId Place::* when) const;
   std::uint32_t index_of(const SectionPtr& section);
 

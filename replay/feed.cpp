@@ -138,7 +138,7 @@ ActorId Feed::add(Actor actor, const Sample& sample, WorldId world) {
 }
 
 void Feed::describe(ActorId id, Actor actor) {
-  if (Body* body = writable(*state_, id); body && allow(*state_, check(actor))) {
+  if (Body* body = writable(*state_, id); body != nullptr && allow(*state_, check(actor))) {
     actor.uuid = body->actor->uuid;
     body->actor = std::make_shared<const Actor>(std::move(actor));
     body->revised = true;
@@ -149,7 +149,7 @@ void Feed::update(ActorId id, const Sample& sample) {
   if (const Body* body = state_->find(id); body && body->sample == sample) {
     return;
   }
-  if (Body* body = writable(*state_, id); body && allow(*state_, check(sample))) {
+  if (Body* body = writable(*state_, id); body != nullptr && allow(*state_, check(sample))) {
     body->sample = sample;
   }
 }
@@ -177,7 +177,7 @@ void Feed::set(WorldId world, std::string_view track, Value<ActorId> value) {
 }
 
 void Feed::mark(Mark mark, WorldId world) {
-  if (allow(*state_, world) && allow(*state_, state_->accept(mark, world))) {
+  if (allow(*state_, world) && allow(*state_, state_->accept(mark))) {
     state_->marks.push_back({world, std::move(mark)});
   }
 }

@@ -67,7 +67,7 @@ Result<> FeedState::set(WorldId world, std::string_view track, const Value<Actor
   return land(world).tracks.set(track, value).map([](bool /*changed*/) {});
 }
 
-Result<> FeedState::accept(const Mark& mark, WorldId world) {
+Result<> FeedState::accept(const Mark& mark) {
   if (Result<> checked = check(mark); !checked) {
     return checked;
   }
@@ -76,9 +76,14 @@ Result<> FeedState::accept(const Mark& mark, WorldId world) {
   };
 
   if (mark.kind == marks::server) {
-    return set(world, tracks::tps, number(0)).and_then([&] {
-      return set(world, tracks::mspt, number(1));
-    });
+    Result<> result;
+    for (std::size_t i = 0; result && i < lands.size(); ++i) {
+      const auto world = static_cast<WorldId>(i);
+      result = set(world, tracks::tps, number(0)).and_then([&] {
+        return set(world, tracks::mspt, number(1));
+      });
+    }
+    return result;
   }
   if (!mark.actor) {
     return {};

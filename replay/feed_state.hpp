@@ -118,7 +118,7 @@ struct FeedState {
   Result<> set(WorldId world, std::string_view track, const Value<ActorId>& value);
 
   /// Checks a mark, and writes the tracks that its kind sets.
-  Result<> accept(const Mark& mark, WorldId world);
+  Result<> accept(const Mark& mark);
 
   int tick_rate = 20;
   std::optional<Tick> last_tick;

@@ -62,7 +62,7 @@ void Take::reset() {
 }
 
 Result<> Take::mark(Mark mark) {
-  return feed_->accept(mark, anchor_.world).map([&] { own_marks_.push_back(std::move(mark)); });
+  return feed_->accept(mark).map([&] { own_marks_.push_back(std::move(mark)); });
 }
 
 Result<> Take::cut_to(Anchor anchor) {
@@ -153,8 +153,10 @@ void Take::read_ground() {
     const bool is_new = surroundings_ && !tape_.arena().has_seen(at);
     if (const SectionPtr first = is_new ? surroundings_->at_first(at) : nullptr) {
       tape_.arena().see(at, first);
+      tape_.arena().log_differences(at, first, *terrain.section(at));
+    } else {
+      tape_.arena().see(at, terrain.section(at));
     }
-    tape_.arena().see(at, terrain.section(at));
   }
 }
 

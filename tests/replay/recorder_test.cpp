@@ -321,7 +321,7 @@ TEST_CASE("a warning may stop and destroy its recorder") {
   std::int64_t ticks = 0;
   const auto on_warning = [&](std::string_view /*warning*/) {
     ticks = must(recorder->stop()).ticks();
-    recorder.reset();
+    recorder = nullptr;
   };
   recorder = std::make_unique<Recorder>(
       feed, Anchor{},
@@ -432,6 +432,21 @@ TEST_CASE("an option out of range is brought into it, with a warning") {
   game.commit();
   CHECK(must(must(game.recorder.stop()).sample(ActorIndex{0}, Tick{0}))->yaw == 90);
   CHECK(game.warnings.size() == 1);
+}
+
+TEST_CASE("ground that is reached late keeps the changes that the recorder alone was told") {
+  Feed feed;
+  feed.load({6, 0, 0}, Section::filled_with("stone"));
+  Recorder recorder = feed.record({});
+  const ActorId ann = feed.add(player("Ann"), at(0));
+  must(recorder.follow(ann));
+  must(recorder.block({100, 0, 0}, "air", "stone"));
+  must(feed.commit(Tick{0}));
+  feed.update(ann, at(100));
+  must(feed.commit(Tick{1}));
+  const Replay replay = must(recorder.stop());
+  CHECK(replay.scenes()[0].ground.size() == 1);
+  CHECK(play_through(replay).back().blocks == Blocks{{{100, 0, 0}, "air"}});
 }
 
 TEST_CASE("with no watch, the ground around the actors is kept as it was at the first tick") {

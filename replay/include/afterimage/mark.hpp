@@ -60,7 +60,7 @@ inline constexpr auto sound = "sound";  ///< place or actor; text; numbers: volu
 inline constexpr auto blast = "blast";  ///< As explosion, for one that breaks nothing.
 inline constexpr auto world_event = "world_event";  ///< place; numbers: event, data; text: block.
 inline constexpr auto ping = "ping";                ///< actor; numbers: milliseconds. Sets ping.
-inline constexpr auto server = "server";            ///< numbers: TPS, MSPT. Sets both.
+inline constexpr auto server = "server";            ///< numbers: TPS, MSPT. Sets all worlds'.
 inline constexpr auto quit = "quit";                ///< actor; text: the reason.
 
 /// What kind of hit an `attack` was.
