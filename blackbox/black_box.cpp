@@ -212,6 +212,9 @@ void BlackBox::show(Uuid who) {
 
 Result<> BlackBox::capture(const Subject& subject, CaptureOptions options,
                            std::function<void(Snapshot)> on_ready) {
+  if (!options.now) {
+    options.now = std::chrono::floor<UtcTime::duration>(std::chrono::system_clock::now());
+  }
   return share_->box->request(*share_, subject, std::move(options), std::move(on_ready));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -40,11 +41,45 @@ struct Trail {
       return;
     }
     end = tick <= snapshot.asked ? tick : end;
-    if (body->is_there()) {
+    // One who dies and is respawned at once must still fall where they were.
+    const bool dies = std::ranges::any_of(rerun.marks(), [&](const FeedState::MarkEvent& event) {
+      return event.mark.kind == marks::death && rerun.find(event.mark.actor) == &*body;
+    });
+    if (body->is_there() && (!dies || footprints.empty())) {
       name = body->actor->name.empty() ? body->actor->kind : body->actor->name;
       footprints.push_back({tick, body->world, body->block()});
     }
   }
+};
+
+/// Finds those who are hidden now, or were concealed for all of their time in the window.
+class Register {
+ public:
+  explicit Register(const std::set<Uuid>& hidden) : hidden_{&hidden} {}
+
+  void add(const Rerun::Body& body) {
+    const Uuid& uuid = body.actor->uuid;
+    if (is_concealed(body.standing) || hidden_->contains(uuid)) {
+      concealed_.emplace(uuid, body.actor->name);
+    } else {
+      seen_.insert(uuid);
+    }
+  }
+
+  Secrets secrets() const {
+    Secrets secrets{*hidden_};
+    for (const auto& [uuid, name] : concealed_) {
+      if (!seen_.contains(uuid)) {
+        secrets.names.insert(name);
+      }
+    }
+    return secrets;
+  }
+
+ private:
+  const std::set<Uuid>* hidden_;
+  std::set<std::pair<Uuid, std::string_view>> concealed_;
+  std::set<Uuid> seen_;
 };
 
 bool is_far(BlockPos from, BlockPos to) {
@@ -80,7 +115,7 @@ Header header_for(const Snapshot::State& snapshot, const Trail& trail, Tick firs
   header.kind = header.kind.empty() ? "capture" : header.kind;
   header.label = header.label.empty() ? trail.name : header.label;
   header.started = header.started.value_or(
-      snapshot.options.now -
+      *snapshot.options.now -
       UtcTime::duration{(snapshot.asked - first) * 1000 / snapshot.history->tick_rate});
   return header;
 }
@@ -101,6 +136,7 @@ Result<Replay> Snapshot::cut() const {
 
   Rerun rerun{history};
   GroundLog ground{history};
+  Register everybody{snapshot.hidden};
   Trail trail;
   if (const auto* place = std::get_if<Anchor>(&snapshot.subject)) {
     trail.name = name_of(place->at);
@@ -108,6 +144,11 @@ Result<Replay> Snapshot::cut() const {
   for (Tick tick = earliest; tick <= latest; ++tick) {
     rerun.advance_to(tick);
     ground.add(tick, rerun.ground());
+    for (const Rerun::Body& body : rerun.bodies()) {
+      if (body.actor && (body.revised || tick == earliest)) {
+        everybody.add(body);
+      }
+    }
     std::visit([&](auto subject) { trail.add(snapshot, rerun, tick, subject); }, snapshot.subject);
   }
   if (latest < history.last) {  // The last commit skipped past the end.
@@ -124,8 +165,8 @@ Result<Replay> Snapshot::cut() const {
                 "the window is empty: the black box has nothing of that subject in the last " +
                     std::to_string(before.count()) + " seconds");
   }
-  return record_shots(snapshot, header_for(snapshot, trail, shots.front().first), shots, rerun,
-                      ground);
+  return record_shots(snapshot, header_for(snapshot, trail, shots.front().first), shots,
+                      everybody.secrets(), rerun, ground);
 }
 
 }  // namespace afterimage

@@ -26,10 +26,11 @@ struct Footing {
 
 class Cutter {
  public:
-  Cutter(const Snapshot::State& snapshot, Header header, std::span<const Shot> shots, Rerun& rerun,
-         const GroundLog& ground)
+  Cutter(const Snapshot::State& snapshot, Header header, std::span<const Shot> shots,
+         const Secrets& secrets, Rerun& rerun, const GroundLog& ground)
       : snapshot_{&snapshot},
         shots_{shots},
+        secrets_{&secrets},
         rerun_{&rerun},
         ground_{&ground},
         options_{.header = std::move(header)},
@@ -51,7 +52,7 @@ class Cutter {
   void measure_heights() {
     rerun_->restart();
     for (std::size_t i = 0; i < shots_.size(); ++i) {
-      const Viewfinder view{*rerun_, shots_[i], snapshot_->hidden};
+      const Viewfinder view{*rerun_, shots_[i], *secrets_};
       const std::int64_t start = shots_[i].route.start().y;
       std::int64_t low = start;
       std::int64_t high = start;
@@ -93,8 +94,8 @@ class Cutter {
   }
 
   /// Gives the changes that the feed made by loading a section again.
-  std::multimap<Tick, BlockChange> lay_ground(const Shot& shot, const Footing& footing) {
-    std::multimap<Tick, BlockChange> rebuilt;
+  GroundLog::Rebuilds lay_ground(const Shot& shot, const Footing& footing) {
+    GroundLog::Rebuilds rebuilt;
     for (std::int64_t y = footing.low >> 4; y <= footing.high >> 4; ++y) {
       for (const auto& [x, z] : footing.chunks) {
         GroundLog::Rewound past = ground_->rewind(shot.world, {x, y, z}, shot.first);
@@ -113,23 +114,15 @@ class Cutter {
   }
 
   void write_shot(const Shot& shot, const Footing& footing) {
-    const Viewfinder view{*rerun_, shot, snapshot_->hidden};
+    const Viewfinder view{*rerun_, shot, *secrets_};
     tape_.cut(shot.route.start(), snapshot_->history->land(shot.world).world);
     tape_.clear_tracks(std::nullopt);
-    const std::multimap<Tick, BlockChange> rebuilt = lay_ground(shot, footing);
+    const GroundLog::Rebuilds rebuilt = lay_ground(shot, footing);
 
     for (Tick tick = shot.first; tick <= shot.last && !tape_.dropped().ending; ++tick) {
       rerun_->advance_to(tick);
       tape_.open_tick(tick);
-      for (auto [change, end] = rebuilt.equal_range(tick); change != end; ++change) {
-        write_block(view,
-                    {shot.world, change->second.at, change->second.became, change->second.was});
-      }
-      for (const Rerun::GroundChange& change : rerun_->ground()) {
-        if (const auto* block = std::get_if<FeedState::BlockEvent>(&change)) {
-          write_block(view, *block);
-        }
-      }
+      write_blocks(view, tick, rebuilt);
       write_bodies(view);
       write_tracks(std::nullopt, rerun_->tracks(shot.world));
       write_marks(view);
@@ -138,9 +131,20 @@ class Cutter {
     }
   }
 
-  void write_block(const Viewfinder& view, const FeedState::BlockEvent& block) {
-    if (view.sees(block.world, block.at)) {
-      tape_.arena().change(block.at, block.became, block.was);
+  void write_blocks(const Viewfinder& view, Tick tick, const GroundLog::Rebuilds& rebuilt) {
+    const auto write = [&](WorldId world, const auto& block) {
+      if (view.sees(world, block.at)) {
+        tape_.arena().change(block.at, block.became, block.was);
+      }
+    };
+    for (const Rerun::GroundChange& change : rerun_->ground()) {
+      if (const auto* block = std::get_if<FeedState::BlockEvent>(&change)) {
+        write(block->world, *block);
+      } else if (const auto* load = std::get_if<Rerun::SectionChange>(&change)) {
+        for (auto [next, end] = rebuilt.equal_range({tick, load->at}); next != end; ++next) {
+          write(load->world, next->second);
+        }
+      }
     }
   }
 
@@ -232,6 +236,7 @@ class Cutter {
 
   const Snapshot::State* snapshot_;
   std::span<const Shot> shots_;
+  const Secrets* secrets_;
   Rerun* rerun_;
   const GroundLog* ground_;
   RecorderOptions options_;
@@ -244,8 +249,8 @@ class Cutter {
 }  // namespace
 
 Replay record_shots(const Snapshot::State& snapshot, Header header, std::span<const Shot> shots,
-                    Rerun& rerun, const GroundLog& ground) {
-  return Cutter{snapshot, std::move(header), shots, rerun, ground}.cut();
+                    const Secrets& secrets, Rerun& rerun, const GroundLog& ground) {
+  return Cutter{snapshot, std::move(header), shots, secrets, rerun, ground}.cut();
 }
 
 }  // namespace afterimage

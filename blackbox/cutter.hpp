@@ -1,6 +1,8 @@
 #pragma once
 
+#include <set>
 #include <span>
+#include <string_view>
 
 #include <afterimage/replay.hpp>
 
@@ -19,8 +21,14 @@ struct Shot {
   Route route;
 };
 
+/// Those of whom a capture may say nothing at any tick.
+struct Secrets {
+  std::set<Uuid> uuids;
+  std::set<std::string_view> names;
+};
+
 /// Records what is in `shots`, which follow one another, and starts `rerun` again to do it.
 Replay record_shots(const Snapshot::State& snapshot, Header header, std::span<const Shot> shots,
-                    Rerun& rerun, const GroundLog& ground);
+                    const Secrets& secrets, Rerun& rerun, const GroundLog& ground);
 
 }  // namespace afterimage

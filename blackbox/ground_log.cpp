@@ -8,13 +8,21 @@ namespace {
 
 using BlockEvent = FeedState::BlockEvent;
 
-void note_differences(SectionPos at, const Section& was, const Section& became, Tick tick,
-                      std::multimap<Tick, BlockChange>& changes) {
+/// A section as the feed was given it.
+struct Load {
+  Tick tick;
+  SectionPtr section;
+};
+
+/// `meanwhile` has the cells that changed while the section was not loaded.
+void note_differences(SectionPos at, const Section& was, const Edits& meanwhile, const Load& load,
+                      GroundLog::Rebuilds& changes) {
+  const auto& [tick, became] = load;
   for (std::size_t cell = 0; cell < Section::volume; ++cell) {
-    if (was.block(cell) != became.block(cell)) {
+    if (was.block(cell) != became->block(cell) || meanwhile.contains(cell)) {
       // The walk is backwards, so this goes before any later load of the same tick.
-      changes.emplace_hint(changes.lower_bound(tick), tick,
-                           BlockChange{at.block(cell), std::string{became.block(cell)},
+      changes.emplace_hint(changes.lower_bound({tick, at}), std::pair{tick, at},
+                           BlockChange{at.block(cell), std::string{became->block(cell)},
                                        std::string{was.block(cell)}});
     }
   }
@@ -44,26 +52,30 @@ GroundLog::Rewound GroundLog::rewind(WorldId world, SectionPos at, Tick tick) co
     past.section = past.section ? edited(past.section, undone) : nullptr;
     undone.clear();
   };
-  std::optional<Tick> loaded;  // When the feed was given what `past.section` now is.
+  std::optional<Load> loaded;  // Until the walk finds what it took the place of.
   for (auto entry = found->second.rbegin(); entry != found->second.rend() && entry->tick >= tick;
        ++entry) {
     if (const auto* block = std::get_if<BlockEvent>(&entry->change)) {
       undone[Section::cell_of(block->at)] = block->was;
     } else if (const auto* load = std::get_if<Rerun::SectionChange>(&entry->change)) {
-      settle();
-      loaded = loaded.value_or(entry->tick);
-      past.forgotten = past.forgotten || load->forgotten;
+      if (load->forgotten) {
+        return {.forgotten = true};
+      }
+      if (!loaded && past.section) {
+        settle();
+        loaded = {entry->tick, past.section};
+      }
       if (load->replaced) {
-        if (past.section && *past.section != *load->replaced) {
-          note_differences(at, *load->replaced, *past.section, *loaded, past.rebuilt);
+        if (loaded && (*loaded->section != *load->replaced || !undone.empty())) {
+          note_differences(at, *load->replaced, undone, *loaded, past.rebuilt);
         }
         past.section = load->replaced;
+        undone.clear();
         loaded.reset();
       }
     }
   }
   settle();
-  past.forgotten = past.forgotten && !past.section;
   return past;
 }
 

@@ -14,11 +14,13 @@ namespace afterimage {
 /// once was by starting from how it is now, and undoing all that came between.
 class GroundLog {
  public:
+  /// How sections differed each time that they were loaded again, as when an arena is pasted back.
+  using Rebuilds = std::multimap<std::pair<Tick, SectionPos>, BlockChange>;
+
   struct Rewound {
     SectionPtr section;      ///< Null if the feed never had it,
     bool forgotten = false;  ///< or if the ring has had to forget it.
-    /// How it differed each time that it was loaded again, as when an arena is pasted back.
-    std::multimap<Tick, BlockChange> rebuilt;
+    Rebuilds rebuilt;
   };
 
   /// `history` must outlive it.

@@ -34,14 +34,21 @@ void read_track(std::vector<Rerun::Track>& tracks, ByteReader& in) {
   (known == tracks.end() ? tracks.emplace_back() : *known) = track;
 }
 
-}  // namespace
-
-BlockPos Rerun::Body::block() const {
+BlockPos block_of(const Millimetres& position) {
   const auto blocks = [](std::int64_t millimetres) {
     return (millimetres < 0 ? millimetres - 999 : millimetres) / 1000;
   };
-  const auto [x, y, z] = motion.frame().position;
-  return {blocks(x), blocks(y), blocks(z)};
+  return {blocks(position[0]), blocks(position[1]), blocks(position[2])};
+}
+
+}  // namespace
+
+BlockPos Rerun::Body::block() const {
+  return block_of(motion.frame().position);
+}
+
+BlockPos Rerun::Body::block_before() const {
+  return block_of(position_before);
 }
 
 Rerun::Rerun(const History& history)
@@ -82,6 +89,8 @@ void Rerun::open_tick() {
   for (const std::size_t index : unsettled_) {
     Body& body = bodies_[index];
     body.standing_before = body.standing;
+    body.world_before = body.world;
+    body.position_before = body.motion.frame().position;
     body.revised = false;
     if (body.leaving) {
       body = {};
@@ -105,6 +114,7 @@ void Rerun::read_commit() {
       // Until a body is restated this is nonsense, and nobody looks at it.
       moved += from_zigzag(head - motion);
       Body& body = slot(static_cast<std::size_t>(moved));
+      unsettled_.push_back(static_cast<std::size_t>(moved));
       Motion unknown;
       (body.actor ? body.motion : unknown).read(in);
     } else {
@@ -123,40 +133,39 @@ void Rerun::read_record(Record record, ByteReader& in) {
   };
   switch (record) {
     case Record::body:
-      return read_body(body(), in);
+      read_body(body(), in);
+      return;
     case Record::gone:
       body().leaving = true;
       return;
     case Record::track:
-      return read_track(body().tracks, in);
+      read_track(body().tracks, in);
+      return;
     case Record::world_track:
-      return read_track(world_tracks_[subject], in);
+      read_track(world_tracks_[subject], in);
+      return;
     case Record::mark:
-      return read_mark(world, in);
+      read_mark(world, in);
+      return;
     case Record::block:
       ground_.emplace_back(
           FeedState::BlockEvent{world, read_place<BlockPos>(in), in.text(), in.text()});
       return;
     default:
-      return read_section(world, in);
+      read_section(world, in);
+      return;
   }
 }
 
 void Rerun::read_body(Body& body, ByteReader& in) {
   body.actor = history_->log.actors[cursor_.actors++].get();
   body.generation = static_cast<std::uint32_t>(in.varint());
-  const auto world = static_cast<WorldId>(in.varint());
+  body.world = static_cast<WorldId>(in.varint());
   body.standing = static_cast<Standing>(in.varint());
-
-  Motion motion;
-  motion.read(in);
-  motion.halt();
+  body.motion = {};
+  body.motion.read(in);
+  body.motion.halt();
   body.tracks.clear();
-  // One who is concealed stays where they were last seen, for the marks of that tick.
-  if (is_placed(body.standing)) {
-    body.world = world;
-    body.motion = motion;
-  }
 }
 
 void Rerun::read_mark(WorldId world, ByteReader& in) {

@@ -30,9 +30,12 @@ class Rerun {
     const Actor* actor = nullptr;
     Motion motion;
     std::vector<Track> tracks;
+    WorldId world_before{};  ///< Where it was at the tick before, if it had a place.
+    Millimetres position_before{};
 
     bool is_there() const { return standing == Standing::alive && !leaving; }
     BlockPos block() const;
+    BlockPos block_before() const;
     Sample sample() const { return to_sample(motion.frame(), {}, look_steps_of(*actor)); }
   };
 

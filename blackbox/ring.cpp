@@ -1,6 +1,7 @@
 #include "ring.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace afterimage {
@@ -18,10 +19,10 @@ void undo_open_tick(const FeedState& feed, History& history) {
       terrain(block.world).set(block.at, block.was);
     }
   };
-  for (auto load = feed.sections.rbegin(); load != feed.sections.rend(); ++load) {
-    undo_blocks_after(load->blocks_before);
-    if (load->replaced) {
-      terrain(load->world).load(load->at, load->replaced);
+  for (const FeedState::SectionEvent& load : std::views::reverse(feed.sections)) {
+    undo_blocks_after(load.blocks_before);
+    if (load.replaced) {
+      terrain(load.world).load(load.at, load.replaced);
     }
   }
   undo_blocks_after(0);
@@ -35,18 +36,23 @@ void Ring::configure(const BlackBoxOptions& settings, std::set<Uuid> hidden) {
 }
 
 void Ring::turn(Tick tick, Tick needed) {
-  scribe_.write(tick);
-
+  // Commits can be dropped only while those that are left say where everybody is. If that has kept
+  // the log over its budget, one commit that says it all frees the rest.
   const auto& commits = log_.commits.items();
+  const bool whole = commits.size() == 0 || over_budget_;
+  last_whole_ = whole ? commits.end() : last_whole_;
+  scribe_.write(tick, whole);
+
   std::size_t first = commits.first();
   const Tick start = needed - (window() - 1);
   while (first + restating_cycle < commits.end() &&
          commits[first + restating_cycle].tick <= start) {
     ++first;
   }
-  while (first < commits.end() - 1 && bytes_from(first) > settings_.max_bytes) {
+  while (first_whole(first + 1) < commits.end() && bytes_from(first) > settings_.max_bytes) {
     ++first;
   }
+  over_budget_ = bytes_from(first) > settings_.max_bytes;
   const Commit oldest = commits[first];
   log_.commits.drop_before(first);
   log_.bytes.drop_before(oldest.bytes);
@@ -63,9 +69,9 @@ void Ring::forget_ground_before(std::size_t position) {
   }
 }
 
-std::size_t Ring::first_whole() const {
-  const std::size_t first = log_.commits.items().first();
-  return first == 0 ? 0 : first + restating_cycle - 1;  // The very first states everybody.
+std::size_t Ring::first_whole(std::size_t start) const {
+  const std::size_t in_turn = start + restating_cycle - 1;
+  return start <= last_whole_ ? std::min(in_turn, last_whole_) : in_turn;
 }
 
 std::size_t Ring::bytes_from(std::size_t commit) const {
@@ -78,12 +84,12 @@ std::size_t Ring::bytes_from(std::size_t commit) const {
 
 std::shared_ptr<const History> Ring::history() const {
   const auto& commits = log_.commits.items();
-  if (first_whole() >= commits.end()) {
+  if (commits.size() == 0) {
     return nullptr;
   }
   auto history = std::make_shared<History>(
       History{.tick_rate = feed_->tick_rate,
-              .first = commits[first_whole()].tick,
+              .first = commits[first_whole(commits.first())].tick,
               .last = commits[commits.end() - 1].tick,
               .log = {commits, log_.bytes.items(), log_.actors.items(), log_.retired.items()}});
   for (const FeedState::Land& land : feed_->lands) {
@@ -102,10 +108,8 @@ BlackBoxUsage Ring::usage() const {
   const auto& commits = log_.commits.items();
   if (commits.size() > 0) {
     usage.bytes += scribe_.described() - commits[commits.first()].described;
-  }
-  if (first_whole() < commits.end()) {
-    usage.ticks =
-        std::min(commits[commits.end() - 1].tick - commits[first_whole()].tick + 1, window());
+    usage.ticks = std::min(
+        commits[commits.end() - 1].tick - commits[first_whole(commits.first())].tick + 1, window());
   }
   return usage;
 }

@@ -29,7 +29,7 @@ class Ring {
   void turn(Tick tick, Tick needed);
 
   /// Shares the log's pages and the feed's ground, and copies neither. Call it between commits.
-  /// Null if the log holds no whole tick.
+  /// Null before the first turn.
   std::shared_ptr<const History> history() const;
 
   const BlackBoxOptions& settings() const { return settings_; }
@@ -38,8 +38,8 @@ class Ring {
 
  private:
   std::int64_t window() const { return settings_.window.count() * feed_->tick_rate; }
-  /// The first commit after which everybody is known.
-  std::size_t first_whole() const;
+  /// The first commit after which everybody is known, to a reader who starts at `start`.
+  std::size_t first_whole(std::size_t start) const;
   /// Of the commits from `commit` on.
   std::size_t bytes_from(std::size_t commit) const;
   void forget_ground_before(std::size_t position);
@@ -48,6 +48,8 @@ class Ring {
   BlackBoxOptions settings_;
   LogRows<Strip> log_;
   Scribe scribe_;
+  std::size_t last_whole_ = 0;  // The last commit that restated everybody.
+  bool over_budget_ = false;
   std::size_t ground_forgotten_ = 0;  // In bytes.
 };
 

@@ -9,6 +9,8 @@
 namespace afterimage {
 namespace {
 
+constexpr std::size_t largest_usual_commit = std::size_t{512} << 10;
+
 /// These change all the time, and are noted only once a second.
 bool is_gauge(const Tracks::Track& track) {
   return track.name == tracks::ping || track.name == tracks::tps || track.name == tracks::mspt;
@@ -51,7 +53,7 @@ void Scribe::configure(const BlackBoxOptions& settings, std::set<Uuid> hidden) {
   stale_ = true;
 }
 
-void Scribe::write(Tick tick) {
+void Scribe::write(Tick tick, bool whole) {
   log_->commits.push({tick, log_->bytes.items().end(), log_->actors.items().end(),
                       log_->retired.items().end(), described_});
   slots_.resize(feed_->bodies.size());
@@ -64,8 +66,8 @@ void Scribe::write(Tick tick) {
   }
 
   const std::size_t turn = commits_++ % restating_cycle;
-  const auto has_turn = [turn](std::size_t index) { return index % restating_cycle == turn; };
-  if (std::exchange(stale_, false)) {
+  const auto has_turn = [=](std::size_t index) { return whole || index % restating_cycle == turn; };
+  if (std::exchange(stale_, false) || whole) {
     for (std::uint32_t index = 0; index < slots_.size(); ++index) {
       write_body(index, has_turn(index));
     }
@@ -81,7 +83,7 @@ void Scribe::write(Tick tick) {
   }
   for (std::size_t world = 0; world < feed_->lands.size(); ++world) {
     write_tracks(Record::world_track, world, feed_->lands[world].tracks,
-                 commits_ == 1 || has_turn(world) ? always : is_news);
+                 has_turn(world) ? always : is_news);
   }
   if (beat) {
     last_beat_ = tick;
@@ -94,6 +96,9 @@ void Scribe::write(Tick tick) {
   write_silent_quits();
   write_ground();
   log_->bytes.append(out_.view());
+  if (out_.capacity() > largest_usual_commit) {
+    out_ = {};
+  }
 }
 
 void Scribe::describe(Slot& slot, const Body& body) {

@@ -20,7 +20,8 @@ class Scribe {
   Scribe(const FeedState& feed, LogRows<Strip>& log) : feed_{&feed}, log_{&log} {}
 
   void configure(const BlackBoxOptions& settings, std::set<Uuid> hidden);
-  void write(Tick tick);
+  /// With `whole`, this commit alone tells a reader about everybody.
+  void write(Tick tick, bool whole);
 
   const std::set<Uuid>& hidden() const { return hidden_; }
   std::size_t entities() const { return entities_; }
@@ -71,7 +72,7 @@ class Scribe {
   std::vector<Slot> slots_;
   std::size_t entities_ = 0;
   std::size_t left_out_ = 0;
-  bool stale_ = true;  // Any body may have changed, without the feed having touched it.
+  bool stale_ = false;  // Any body may have changed, without the feed having touched it.
   std::size_t commits_ = 0;
   std::optional<Tick> last_beat_;
   std::size_t described_ = 0;

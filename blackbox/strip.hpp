@@ -84,7 +84,7 @@ class Strip {
   }
 
  private:
-  using Page = typename Items::Page;
+  using Page = Items::Page;
 
   static constexpr std::size_t most_spare = 8;
 

@@ -36,20 +36,26 @@ bool Viewfinder::sees(WorldId world, BlockPos at) const {
   return world == shot_->world && shot_->route.covers(at);
 }
 
-bool Viewfinder::conceals(const Rerun::Body& body) const {
-  // Many games make a spectator of the loser in the very tick of the death, which must be kept.
-  const bool just_lost = body.standing == Standing::spectating && is_placed(body.standing_before);
-  return (is_concealed(body.standing) && !just_lost) || hidden_->contains(body.actor->uuid);
+bool Viewfinder::conceals(const Rerun::Body& body, bool blow) const {
+  const bool just_lost =
+      blow && body.standing == Standing::spectating && is_placed(body.standing_before);
+  return (is_concealed(body.standing) && !just_lost) || secrets_->uuids.contains(body.actor->uuid);
 }
 
-bool Viewfinder::may_name(const Rerun::Body& body) const {
-  return sees(body.world, body.block()) && !conceals(body);
+bool Viewfinder::may_name(const Rerun::Body& body, bool blow) const {
+  const bool is_here = is_placed(body.standing) && sees(body.world, body.block());
+  const bool was_here =
+      is_placed(body.standing_before) && sees(body.world_before, body.block_before());
+  return (is_here || (blow && was_here)) && !conceals(body, blow);
 }
 
-bool Viewfinder::gives_away(std::string_view text) const {
-  return !text.empty() && std::ranges::any_of(rerun_->bodies(), [&](const Rerun::Body& body) {
-    return body.actor && conceals(body) && has_word(text, body.actor->name);
-  });
+bool Viewfinder::gives_away(std::string_view text, bool blow) const {
+  const auto is_named = [text](std::string_view name) { return has_word(text, name); };
+  return !text.empty() && (std::ranges::any_of(secrets_->names, is_named) ||
+                           std::ranges::any_of(rerun_->bodies(), [&](const Rerun::Body& body) {
+                             return body.actor && conceals(body, blow) &&
+                                    is_named(body.actor->name);
+                           }));
 }
 
 std::optional<Mark> Viewfinder::admit(const FeedState::MarkEvent& event) const {
@@ -57,10 +63,11 @@ std::optional<Mark> Viewfinder::admit(const FeedState::MarkEvent& event) const {
   const Rerun::Body* actor = rerun_->find(mark.actor);
   const Rerun::Body* target = rerun_->find(mark.target);
   const bool befell_actor = mark.kind == marks::hurt || mark.kind == marks::death;
-  if ((actor && conceals(*actor)) || (target && conceals(*target) && !befell_actor)) {
+  const bool blow = befell_actor || mark.kind == marks::attack;
+  if ((actor && conceals(*actor, blow)) || (target && conceals(*target, blow) && !befell_actor)) {
     return std::nullopt;
   }
-  if (is_announcement(mark) && gives_away(mark.text)) {
+  if (is_announcement(mark) && gives_away(mark.text, blow)) {
     if (!mark.actor) {
       return std::nullopt;
     }
@@ -71,9 +78,11 @@ std::optional<Mark> Viewfinder::admit(const FeedState::MarkEvent& event) const {
     const bool here = !mark.place || sees(event.world, BlockPos::containing(*mark.place));
     return here ? std::optional{mark} : std::nullopt;
   }
-  mark.actor = actor && may_name(*actor) ? mark.actor : std::nullopt;
-  mark.target = target && may_name(*target) ? mark.target : std::nullopt;
-  return mark.actor || mark.target ? std::optional{mark} : std::nullopt;
+  mark.actor = actor && may_name(*actor, blow) ? mark.actor : std::nullopt;
+  mark.target = target && may_name(*target, blow) ? mark.target : std::nullopt;
+  // Without its speaker, a message would pass for the server's.
+  const bool lost_speaker = mark.kind == marks::chat && event.mark.actor && !mark.actor;
+  return (mark.actor || mark.target) && !lost_speaker ? std::optional{mark} : std::nullopt;
 }
 
 }  // namespace afterimage

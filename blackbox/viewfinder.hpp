@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string_view>
 
 #include "cutter.hpp"
@@ -12,24 +11,28 @@ namespace afterimage {
 /// capture is here.
 class Viewfinder {
  public:
-  /// All must outlive it. Those in `hidden` are left out of every tick.
-  Viewfinder(const Rerun& rerun, const Shot& shot, const std::set<Uuid>& hidden)
-      : rerun_{&rerun}, shot_{&shot}, hidden_{&hidden} {}
+  /// All must outlive it.
+  Viewfinder(const Rerun& rerun, const Shot& shot, const Secrets& secrets)
+      : rerun_{&rerun}, shot_{&shot}, secrets_{&secrets} {}
 
   bool sees(WorldId world, BlockPos at) const;
   /// Whether it is drawn.
-  bool sees(const Rerun::Body& body) const { return body.is_there() && may_name(body); }
+  bool sees(const Rerun::Body& body) const {
+    return body.is_there() && sees(body.world, body.block()) && !conceals(body, false);
+  }
   /// The mark as it may be shown, naming only those who are in the shot.
   std::optional<Mark> admit(const FeedState::MarkEvent& event) const;
 
  private:
-  bool conceals(const Rerun::Body& body) const;
-  bool may_name(const Rerun::Body& body) const;
-  bool gives_away(std::string_view text) const;
+  // Games often respawn the loser, or make them a spectator, in the very tick of the last blow.
+  // So for a `blow`, it is enough that they were in the shot at the tick before.
+  bool conceals(const Rerun::Body& body, bool blow) const;
+  bool may_name(const Rerun::Body& body, bool blow) const;
+  bool gives_away(std::string_view text, bool blow) const;
 
   const Rerun* rerun_;
   const Shot* shot_;
-  const std::set<Uuid>* hidden_;
+  const Secrets* secrets_;
 };
 
 }  // namespace afterimage

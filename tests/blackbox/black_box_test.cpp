@@ -137,6 +137,7 @@ TEST_CASE("someone who has left is captured up to their leaving, with the reason
 
 TEST_CASE("ping, TPS and MSPT are noted once a second") {
   Game game;
+  game.feed.transfer(game.ann, game.feed.add_world({"arena"}));
   game.run(100, [&](int n) {
     game.feed.mark({.kind = marks::ping, .actor = game.ann, .numbers = {100.0 + n}});
     game.feed.mark({.kind = marks::server, .numbers = {20 - n / 10.0, n * 1.0}});
@@ -232,7 +233,8 @@ TEST_CASE("the hidden and the spectating leave no body, name, chat or mark") {
   game.feed.mark({.kind = marks::death, .actor = game.ann, .target = mod, .text = "slain by Mod"});
   game.run(200);
   game.feed.remove(mod);
-  game.run(1);
+  game.run(2);
+  game.feed.mark({.kind = marks::chat, .text = "Mod left the game"});
   if (how == "hidden after") {
     other.hide(player("Mod").uuid);
   } else if (how == "shown again") {
@@ -247,18 +249,39 @@ TEST_CASE("the hidden and the spectating leave no body, name, chat or mark") {
   CHECK(fails_with(game.snapshot(player("Mod").uuid).cut(), "the window is empty"));
 }
 
-TEST_CASE("a loser who is made a spectator at once keeps their fight and their death") {
+TEST_CASE("a loser who is taken away at once keeps their fight, their death and their killer") {
   Game game;
+  const ActorId bob = game.feed.add(player("Bob"), at(2));
   game.run(10);
-  game.feed.mark({.kind = marks::death, .actor = game.ann});
-  game.feed.update(game.ann, {.position = {5000, 0, 0}, .presence = Presence::spectating});
-  game.run(1);
-  game.feed.mark({.kind = marks::chat, .actor = game.ann, .text = "gg"});
-  const Replay replay = game.capture();
-  CHECK(marks_in(replay) == Lines{"death Ann - "});
+  const auto presence = GENERATE(Presence::alive, Presence::dead, Presence::spectating);
+  game.feed.mark({.kind = marks::attack, .actor = bob, .target = game.ann});
+  game.feed.mark({.kind = marks::death, .actor = game.ann, .target = bob, .text = "Bob slew Ann"});
+  game.feed.mark({.kind = marks::chat, .actor = game.ann, .target = bob, .text = "gg"});
+  game.feed.update(game.ann, {.position = {5000, 0, 0}, .presence = presence});
+  const Replay replay = game.capture({.after = 1s});
+  CHECK(marks_in(replay) == Lines{"attack Bob Ann ", "death Ann Bob Bob slew Ann"});
   CHECK(is_there(replay, "Ann", 9));
   CHECK(!is_there(replay, "Ann", 10));
-  CHECK(replay.scenes().size() == 1);
+  CHECK(replay.scenes()[0].last == Tick{presence == Presence::alive ? 10 : 30});
+}
+
+TEST_CASE("fifty deaths in one tick cost the game's thread only their snapshots") {
+  const auto allocations_for = [](int seconds) {
+    Game game;
+    game.lay(-20, 20);
+    game.run(20 * seconds, [&](int n) { game.feed.update(game.ann, at(n / 10.0)); });
+    std::vector<Snapshot> snapshots;
+    const std::size_t before = allocations();
+    for (int n = 0; n < 50; ++n) {
+      must(game.box.capture(game.ann, {}, [&](const Snapshot& s) { snapshots.push_back(s); }));
+    }
+    game.run(1);
+    const std::size_t count = allocations() - before;
+    CHECK(must(snapshots.at(49).cut()).ticks() == 20 * seconds + 1);
+    return count;
+  };
+  CHECK(allocations_for(5) < 100);
+  CHECK(allocations_for(55) < 100);
 }
 
 TEST_CASE("callers share one box, and the most generous wins each setting") {
@@ -317,6 +340,7 @@ TEST_CASE("an arena that is pasted back changes at that tick") {
     game.feed.unload({0, 0, 0});
   }
   game.run(5);
+  game.feed.block({1, 1, 1}, "dirt", "air");
   game.feed.load({0, 0, 0}, Section::filled_with("stone"));
   const auto seen = play_through(game.capture());
   CHECK(seen[4].blocks.at({1, 1, 1}) == "stone");
@@ -328,7 +352,11 @@ TEST_CASE("past its limits a capture keeps the ground underfoot, and counts the 
   Game game{{.max_chunks = 3, .max_ground_bytes = 0}};
   game.lay(-4, 8);
   game.run(48, [&](int n) { game.feed.update(game.ann, at(n, 8)); });
-  game.feed.unload({0, 0, 0});
+  if (GENERATE(false, true)) {
+    game.feed.unload({0, 0, 0});
+  } else {
+    game.feed.load({0, 0, 0}, Section::filled_with("gold"));
+  }
   const Replay replay = game.capture();
   CHECK(replay.scenes()[0].ground.size() == 2);
   CHECK(ground_at(replay, {16, 0, 0}) == "stone");
@@ -369,10 +397,23 @@ TEST_CASE("past its memory the window shortens, and what is left is right") {
         static_cast<double>(replay.first_tick().count) / 100);
 }
 
+TEST_CASE("however short of memory, the box knows the present") {
+  Game game{{.max_bytes = 1 << 20}};
+  game.feed.add(player("Bob"), at(1));
+  for (int n = 0; n < 200; ++n) {
+    for (int note = 0; note < (n == 150 ? 400 : 4); ++note) {
+      game.feed.mark({.kind = "note", .place = Vec3{900, 0, 0}, .text = std::string(4000, 'x')});
+    }
+    REQUIRE(names_in(game.capture()) == Names{"Ann", "Bob"});
+  }
+  CHECK(game.box.usage().bytes < 1'300'000);
+}
+
 TEST_CASE("a warm box allocates nothing, and those who stand still cost almost nothing") {
   Game game{{.window = 10s}};
   game.lay(0, 0);
   std::vector<ActorId> mobs;
+  mobs.reserve(1000);
   for (int n = 0; n < 1000; ++n) {
     mobs.push_back(game.feed.add(entity("zombie", std::to_string(n)), at(n)));
   }

@@ -52,8 +52,8 @@ struct CaptureOptions {
   std::chrono::seconds after{0};  ///< Up to 60.
   std::optional<int> radius;      ///< 8 to 96. By default, the box's.
 
-  /// The time of asking, from which the header's start is worked out.
-  UtcTime now = std::chrono::floor<UtcTime::duration>(std::chrono::system_clock::now());
+  /// The time of asking, from which the header's start is worked out. By default, the system's.
+  std::optional<UtcTime> now;
 };
 
 /// A capture that has yet to be cut. It is immutable and cheap to copy, and outlives its box.

@@ -154,7 +154,9 @@ Result<Setting> survey(const Replay& replay, const Scene& scene) {
     unseen = (*segment)->range.last() + 1;
   }
 
-  const std::vector<Vec3>& players = found.players.places;
+  // A capture is about its subject, who starts each scene at the anchor.
+  const std::vector<Vec3> players =
+      replay.header().captured ? std::vector{scene.anchor.corner()} : found.players.places;
   if (scene.ground.empty()) {
     const std::vector<Vec3>& actors = players.empty() ? found.others.places : players;
     return Setting{looking_at(actors.empty() ? scene.anchor.corner() : middle_of(actors)),
