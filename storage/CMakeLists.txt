@@ -34,6 +34,7 @@ afterimage_room(storage
   journal_file.cpp
   payloads.cpp
   recovery.cpp
+  server_name.cpp
   store.cpp
   stored_section.cpp
   survey.cpp

@@ -6,6 +6,7 @@
 #include <afterimage/journal.hpp>
 
 #include "journal_file.hpp"
+#include "server_name.hpp"
 #include "tap.hpp"
 
 namespace afterimage {
@@ -77,7 +78,7 @@ class Journal::Scribe final : public Tap {
   }
 
   /// The whole life of the journal's thread.
-  Result<Receipt> run(JournalFile& file) {
+  Result<Receipt> run(JournalFile& file, const std::string& server) {
     for (bool sound = true;;) {
       const Work work = await_work();
       if (work.outcome && !*work.outcome) {
@@ -85,7 +86,7 @@ class Journal::Scribe final : public Tap {
       }
       sound = sound && (work.instalments.empty() || append(work.instalments, file));
       if (work.outcome) {
-        return file.finish(**work.outcome);
+        return file.finish(with_server(**work.outcome, server));
       }
       if (work.abandoned) {
         return fail(Errc::invalid, "the journal was abandoned");
@@ -129,16 +130,20 @@ class Journal::Scribe final : public Tap {
   bool full_ = false;
 };
 
-Result<Journal> Journal::start(Recorder& recorder, std::filesystem::path path, Key key) {
+Result<Journal> Journal::start(Recorder& recorder, std::filesystem::path path, Key key,
+                               std::string server) {
   Journal journal;
   journal.scribe_ = std::make_shared<Scribe>();
   return recorder.attach(journal.scribe_).map([&](Tapped&& tapped) {
     journal.stop_recorder_ = std::move(tapped.stop);
+    if (tapped.header.server.empty()) {
+      tapped.header.server = std::move(server);
+    }
     journal.outcome_ = std::async(std::launch::async,
                                   [scribe = journal.scribe_, tapped = std::move(tapped),
                                    path = std::move(path), secret = Bytes{key.begin(), key.end()}] {
                                     JournalFile file{path, secret, tapped};
-                                    return scribe->run(file);
+                                    return scribe->run(file, tapped.header.server);
                                   });
     return std::move(journal);
   });

@@ -94,7 +94,8 @@ std::uint64_t Store::refused() const {
 
 Result<Journal> Store::journal(Recorder& recorder) const {
   const Keeper& keeper = state_->keeper();
-  return Journal::start(recorder, keeper.location().pending_file(catalog::new_id()), keeper.key());
+  return Journal::start(recorder, keeper.location().pending_file(catalog::new_id()), keeper.key(),
+                        keeper.server());
 }
 
 Store::Future<std::vector<Entry>> Store::find(Search search) {

@@ -1,13 +1,13 @@
 #include "catalog/keeper.hpp"
 
 #include <algorithm>
-#include <memory>
 #include <random>
 #include <utility>
 
 #include "catalog/id.hpp"
+#include "disk.hpp"
 #include "limits.hpp"
-#include "reel.hpp"
+#include "server_name.hpp"
 
 namespace afterimage::catalog {
 namespace {
@@ -15,31 +15,24 @@ namespace {
 constexpr std::chrono::seconds sweep_interval{1};
 constexpr std::chrono::minutes prune_interval{5};
 
-/// The bulk of another replay.
-class BorrowedArchive final : public Archive {
- public:
-  explicit BorrowedArchive(Replay owner) : owner_{std::move(owner)} {}
-
-  Result<Bytes> segment(std::size_t index) const override { return archive().segment(index); }
-  Result<SectionPtr> section(std::size_t index) const override { return archive().section(index); }
-  Result<std::vector<LoggedChange>> block_changes() const override {
-    return archive().block_changes();
+/// Otherwise one forgotten URL would have SQLite take in what was waiting for PostgreSQL.
+Result<> claim_folder(const Location& location) {
+  const std::filesystem::path sign = location.data / "uses-postgresql";
+  std::error_code ignored;
+  const bool is_claimed = std::filesystem::exists(sign, ignored);
+  if (location.database.empty() && is_claimed) {
+    return fail(Errc::invalid,
+                "this data folder was used with PostgreSQL: name that database, or remove " +
+                    sign.string());
   }
-
- private:
-  const Archive& archive() const { return owner_.reel().archive(); }
-
-  Replay owner_;
-};
-
-Replay with_server(const Replay& replay, const std::string& server) {
-  if (server.empty() || !replay.header().server.empty()) {
-    return replay;
+  if (location.database.empty() || is_claimed) {
+    return {};
   }
-  Contents contents = replay.reel().contents();
-  contents.header.server = server;
-  return Replay{
-      std::make_shared<const Reel>(std::move(contents), std::make_unique<BorrowedArchive>(replay))};
+  return make_folder(location.data).and_then([&] {
+    return NewFile::create(sign)
+        .and_then([](NewFile&& file) { return file.commit(); })
+        .map_error(naming(sign));
+  });
 }
 
 StoreOptions with_listener(StoreOptions options) {
@@ -58,6 +51,7 @@ Keeper::Keeper(StoreOptions options)
 
 Result<> Keeper::open() {
   return check(Header{.server = options_.server})
+      .and_then([&] { return claim_folder(location()); })
       .and_then([&] {
         const Result<> connected = catalog_.connect();
         const bool is_away =
@@ -113,6 +107,7 @@ Catalog& Keeper::catalog_with(const std::string& id) {
   if (is_id(id)) {
     backlog_.push_back(id);
     take_in_one();
+    pending_.await_others(id);
   }
   return catalog_;
 }

@@ -37,6 +37,7 @@ class Keeper {
 
   // Any thread may call these two.
   const Location& location() const { return catalog_.location(); }
+  const std::string& server() const { return options_.server; }
   Key key() const { return options_.key; }
 
  private:

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <optional>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include <fcntl.h>
@@ -24,6 +25,7 @@ namespace fs = std::filesystem;
 /// No writer takes this long over a file.
 constexpr std::chrono::hours abandoned_after{1};
 constexpr std::chrono::seconds retry_after{10};
+constexpr std::chrono::seconds longest_take_in{30};
 
 fs::file_time_type written_at(const fs::path& path) {
   std::error_code ignored;
@@ -122,6 +124,18 @@ Result<bool> Pending::take_in(const std::string& id) {
     set_aside(id, {Errc::io, "it is in the catalog, but cannot be removed: " + error.message()});
   }
   return put.has_value();
+}
+
+void Pending::await_others(const std::string& id) const {
+  const auto is_going_in = [path = path_of(id)] {
+    const Result<Container> file = open_container(path, {});
+    const Result<Claim> held = claim(path);
+    return file && file->complete && held && !*held;
+  };
+  for (const auto deadline = Clock::now() + longest_take_in;
+       is_going_in() && Clock::now() < deadline;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{5});
+  }
 }
 
 void Pending::set_aside(const std::string& id, const Error& error) {

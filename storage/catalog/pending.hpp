@@ -34,6 +34,8 @@ class Pending {
   /// journal is recovered. One that cannot go in is kept, and warned of once. Fails only if the
   /// database does.
   [[nodiscard]] Result<bool> take_in(const std::string& id);
+  /// Waits, for a while, if another process is taking this finished file in.
+  void await_others(const std::string& id) const;
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -84,7 +84,13 @@ class Sqlite final : public Connection {
   }
 
   const Dialect& dialect() const override { return sqlite_dialect; }
-  bool is_alive() override { return true; }
+
+  /// A file that was deleted or replaced would still take writes, and keep none.
+  bool is_alive() override {
+    int moved = 0;
+    sqlite3_file_control(database_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved == 0;
+  }
 
   Result<Rows> query(const std::string& sql, std::span<const Parameter> parameters) override {
     sqlite3_stmt* statement = nullptr;

@@ -426,7 +426,7 @@ struct LiveMatch {
 };
 
 STORE_TEST("a journal goes in once it is stopped, under the id and digest of its receipt") {
-  Store store = site.open({.key = secret()});
+  Store store = site.open({.key = secret(), .server = "arena"});
   LiveMatch match{store};
   site.open({.key = secret()});  // Sweeps as it opens and closes.
   CHECK(site.count("recordings") == 0);
@@ -436,9 +436,41 @@ STORE_TEST("a journal goes in once it is stopped, under the id and digest of its
   const Entry entry = must(store.fetch(receipt.id).get()).entry;
   CHECK(entry.digest == receipt.digest);
   CHECK(entry.ticks == 46);
+  CHECK(entry.server == "arena");
   CHECK_FALSE(entry.interrupted);
   CHECK(site.waiting() == 0);
   CHECK(site.warnings().empty());
+}
+
+STORE_TEST("a receipt's id is known at once to every store on the folder") {
+  Store arena = site.open();
+  Store lobby = site.open();
+  for (int round = 0; round < 25; ++round) {
+    LiveMatch match{arena};
+    const std::string id = must(match.journal->stop().get()).id;
+    auto pinned = arena.pin(id);
+    must(lobby.fetch(id).get());
+    must(pinned.get());
+  }
+}
+
+TEST_CASE("SQLite does not take over a folder in which recordings wait for PostgreSQL") {
+  const Site site;
+  must(Store::open({.data = site.data(),
+                    .database = "postgresql:///none?host=" + site.scratch("no-server").string()}));
+  CHECK(fails_with(Store::open({.data = site.data()}), "was used with PostgreSQL"));
+  CHECK_FALSE(exists(site.data() / "catalog.db"));
+}
+
+TEST_CASE("a save after the database file was deleted goes into a new one") {
+  Site site;
+  Store store = site.open();
+  must(store.save(record({})).get());
+  for (const char* name : {"catalog.db", "catalog.db-wal", "catalog.db-shm"}) {
+    REQUIRE(remove(site.data() / name));
+  }
+  must(store.save(record({})).get());
+  CHECK(site.count("recordings") == 1);
 }
 
 STORE_TEST("the next store with the key recovers a journal that was left unfinished") {
@@ -527,7 +559,7 @@ TEST_CASE("a recording that cannot be made is its caller's error, and its snapsh
   auto empty = store.save([snapshot]() -> Result<Replay> { return fail(Errc::invalid, "empty"); });
   empty.wait();
   CHECK(snapshot.use_count() == 1);
-  CHECK(fails(std::move(empty), Errc::invalid, "empty"));
+  CHECK(fails_with(empty.get(), "empty"));
   CHECK_THROWS_AS(store.save([]() -> Result<Replay> { throw std::range_error{"own"}; }).get(),
                   std::range_error);
   CHECK(labels(store).empty());
@@ -608,11 +640,11 @@ bool run_arena(Site& site, int arena, const std::function<void(int round)>& befo
 bool run_prune(Site& site) {
   Result<Store> store = Store::open(site.place());
   std::uint64_t removed = 0;
-  return store && eventually([&] {
-           removed += store->prune({.max_age = day}).get().value_or(Pruned{}).recordings;
-           return exists(site.scratch("done"));
-         }) &&
-         removed > 0;
+  while (store && !exists(site.scratch("done"))) {
+    removed += store->prune({.max_age = day}).get().value_or(Pruned{}).recordings;
+    std::this_thread::sleep_for(std::chrono::milliseconds{5});
+  }
+  return removed > 0;
 }
 
 void check_network(Site& site, const std::function<void(int round)>& before,

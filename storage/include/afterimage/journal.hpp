@@ -5,6 +5,7 @@
 #include <future>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include <afterimage/file.hpp>
 #include <afterimage/recorder.hpp>
@@ -24,9 +25,9 @@ class Journal {
  public:
   /// Fails if the recorder has had a tick, has a journal or is not recording. The file appears
   /// after the first tick, and never replaces one that is there. The key is copied. The recorder
-  /// stays the caller's, who may move or destroy it.
+  /// stays the caller's, who may move or destroy it. `server` is for a header that names none.
   [[nodiscard]] static Result<Journal> start(Recorder& recorder, std::filesystem::path path,
-                                             Key key = {});
+                                             Key key = {}, std::string server = {});
 
   Journal(Journal&&) noexcept = default;
   Journal& operator=(Journal&& other) noexcept;

@@ -254,6 +254,9 @@ void fail_each_call(Fault fault) {
     SUCCEED(call << " failed " << count << " times");
   }
   CHECK(met.size() == (fault == Fault::short_write ? 2 : 5));
+  // A kill spares what was only written, so this is what shows that each second is synced: one
+  // for each of three instalments, and two each time that a file is put in place.
+  CHECK((fault == Fault::short_write || met["journal sync"] >= 7));
 }
 
 TEST_CASE("an I/O error at any write, sync or rename loses nothing that was acknowledged") {

@@ -50,7 +50,9 @@ void play_match(Store& store, const std::string& label, bool real_time) {
 
   for (Tick tick; tick.count < ticks_a_match; ++tick) {
     if (real_time) {
-      std::this_thread::sleep_for(1000ms / ticks_a_second);
+      // It waits to be killed just before its third write.
+      std::this_thread::sleep_for(
+          tick.count == 2 * std::int64_t{ticks_a_second} ? 1h : 1000ms / ticks_a_second);
     } else {
       wait_for_disk(journal, tick);
     }

@@ -1,0 +1,41 @@
+#include "server_name.hpp"
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "reel.hpp"
+
+namespace afterimage {
+namespace {
+
+/// The bulk of another replay.
+class BorrowedArchive final : public Archive {
+ public:
+  explicit BorrowedArchive(Replay owner) : owner_{std::move(owner)} {}
+
+  Result<Bytes> segment(std::size_t index) const override { return archive().segment(index); }
+  Result<SectionPtr> section(std::size_t index) const override { return archive().section(index); }
+  Result<std::vector<LoggedChange>> block_changes() const override {
+    return archive().block_changes();
+  }
+
+ private:
+  const Archive& archive() const { return owner_.reel().archive(); }
+
+  Replay owner_;
+};
+
+}  // namespace
+
+Replay with_server(const Replay& replay, const std::string& server) {
+  if (server.empty() || !replay.header().server.empty()) {
+    return replay;
+  }
+  Contents contents = replay.reel().contents();
+  contents.header.server = server;
+  return Replay{
+      std::make_shared<const Reel>(std::move(contents), std::make_unique<BorrowedArchive>(replay))};
+}
+
+}  // namespace afterimage
