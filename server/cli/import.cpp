@@ -73,10 +73,22 @@ Result<> import_to_file(const ImportArguments& arguments, Key key) {
   });
 }
 
+/// Those that the catalog lets pass.
+void warn_of_flaws(const SourcePtr& source, Key key) {
+  const Result<Container> file = open_container(source, key);
+  if (file && file->is_signed && key.empty()) {
+    warn("it is signed, and without --key-file an edit to it goes unnoticed");
+  }
+  if (const Result<> sound = file ? read_through(file->replay) : Result<>{}; !sound) {
+    warn("it does not verify: " + sound.error().message);
+  }
+}
+
 /// A recording is taken as it is, so that it keeps its digest and its signature.
 Result<Bytes> file_to_store(const Location& location, const ImportArguments& arguments, Key key) {
   if (names_a_recording(arguments.in)) {
-    return open_recording(location, arguments.in).and_then([](const SourcePtr& source) {
+    return open_recording(location, arguments.in).and_then([key](const SourcePtr& source) {
+      warn_of_flaws(source, key);
       return source->read(0, source->size());
     });
   }

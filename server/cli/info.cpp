@@ -136,7 +136,7 @@ void print_text(const Container& file) {
   print_line("dropped", listed(losses(replay.dropped())));
   print_line("file", fmt::format("format {}, {} bytes, {}, {}", file_format, file.size,
                                  file.complete ? "complete" : "an unfinished journal",
-                                 file.is_signed ? "signed" : "not signed"));
+                                 file.is_signed ? "signed (verify checks that)" : "not signed"));
   print_line("digest", file.digest);
 }
 

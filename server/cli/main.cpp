@@ -234,7 +234,8 @@ class Program {
         .add_option("--staff", serve_.staff, "Who may watch all of the catalog; may be repeated")
         ->option_text("NAME|UUID")
         ->allow_extra_args(false);
-    add_key_file(command, serve_.key_file, "Sign all that it records with the secret in this file");
+    add_key_file(command, serve_.key_file,
+                 "Check what it plays, and sign what it recovers, with this secret");
   }
 
   CLI::App app_{"Afterimage: replays for game servers", "afterimage"};

@@ -22,12 +22,13 @@ namespace {
 using theatre::Programme;
 
 /// They are read into memory, so that no viewer waits for a disk.
-Result<Programme> named_recordings(const Location& location, const std::vector<Path>& names) {
+Result<Programme> named_recordings(const Location& location, const std::vector<Path>& names,
+                                   Key key) {
   Programme programme;
   for (const Path& name : names) {
     const Result<> added = open_recording(location, name).and_then([&](const SourcePtr& source) {
       return source->read(0, source->size())
-          .and_then([](Bytes&& bytes) { return from_bytes(std::move(bytes)); })
+          .and_then([key](Bytes&& bytes) { return from_bytes(std::move(bytes), key); })
           .and_then(
               [&](const Replay& replay) { return programme.add(name.stem().string(), replay); })
           .map_error(naming(name));
@@ -39,17 +40,20 @@ Result<Programme> named_recordings(const Location& location, const std::vector<P
   return programme;
 }
 
-Result<Programme> whole_catalog(const Location& location, const ServeArguments& arguments) {
+Result<Programme> whole_catalog(const Location& location, const std::vector<std::string>& names,
+                                const Bytes& key) {
   std::set<Uuid> staff;
-  for (const std::string& who : arguments.staff) {
-    staff.insert(Uuid::parse(who).value_or(offline_uuid(who)));
+  for (const std::string& name : names) {
+    const Uuid uuid = Uuid::parse(name).value_or(offline_uuid(name));
+    if (uuid.bytes[6] >> 4 != 3) {
+      spdlog::warn("no viewer will be {}: theirs are the UUIDs of offline mode, so give a name",
+                   name);
+    }
+    staff.insert(uuid);
   }
   const auto warn = [](std::string_view warning) { spdlog::warn("{}", printable(warning)); };
-  return read_key(arguments.key_file)
-      .and_then([&](const Bytes& key) {
-        return Store::open(
-            {.data = location.data, .database = location.database, .key = key, .on_warning = warn});
-      })
+  return Store::open(
+             {.data = location.data, .database = location.database, .key = key, .on_warning = warn})
       .map([&](Store&& store) { return Programme{std::move(store), std::move(staff)}; });
 }
 
@@ -64,8 +68,11 @@ Result<> run_serve(const Location& location, const ServeArguments& arguments) {
                minecraft::Version::supported());
     std::fflush(stdout);
   };
-  return (arguments.files.empty() ? whole_catalog(location, arguments)
-                                  : named_recordings(location, arguments.files))
+  return read_key(arguments.key_file)
+      .and_then([&](const Bytes& key) {
+        return arguments.files.empty() ? whole_catalog(location, arguments.staff, key)
+                                       : named_recordings(location, arguments.files, key);
+      })
       .and_then([&](Programme&& programme) {
         return theatre::serve(std::move(programme),
                               {arguments.address, arguments.offline_mode, announce});

@@ -1,6 +1,7 @@
 // export, verify and recover: the commands that read a whole recording.
 
 #include <algorithm>
+#include <system_error>
 
 #include <fmt/format.h>
 
@@ -39,7 +40,13 @@ Result<> write_csv(const Replay& replay, const Path& in, const Path& out) {
 Result<> run_export(const Location& location, const Path& in, const Path& out) {
   return open_recording(location, in).and_then([&](const SourcePtr& source) {
     return open_container(source, {}).map_error(naming(in)).and_then([&](const Container& file) {
-      return extension_of(out) == ".aimg" ? copy_to(*source, out) : write_csv(file.replay, in, out);
+      if (extension_of(out) != ".aimg") {
+        return write_csv(file.replay, in, out);
+      }
+      if (const Result<> sound = read_through(file.replay); !sound) {
+        warn("the copy will not verify: " + sound.error().message);
+      }
+      return copy_to(*source, out);
     });
   });
 }
@@ -47,9 +54,11 @@ Result<> run_export(const Location& location, const Path& in, const Path& out) {
 Result<bool> run_verify(const Location& location, const Path& in,
                         const std::optional<Path>& key_file) {
   const Result<Bytes> key = read_key(key_file);
+  bool recovered = false;
   const auto check = [&](const SourcePtr& source) {
     return open_container(source, *key)
         .and_then([&](const Container& container) {
+          recovered = container.replay.dropped().interrupted;
           return verify_container(container, *key, ProgressLine{"checking"}.callback());
         })
         .map_error(naming(in));
@@ -61,12 +70,19 @@ Result<bool> run_verify(const Location& location, const Path& in,
                    receipt.complete ? "whole" : "an unfinished journal, sound up to its end",
                    key_file ? " and signed with this key" : "", receipt.first.count,
                    receipt.last.count, receipt.digest);
+        if (recovered && receipt.complete) {
+          warn("it was recovered from a journal or a damaged file, so parts of it may be missing");
+        }
         return receipt.complete;
       });
 }
 
 Result<> run_recover(const Location& location, const Path& in, const Path& out,
                      const std::optional<Path>& key_file) {
+  if (std::error_code ignored; std::filesystem::equivalent(in, out, ignored)) {
+    return fail(Errc::invalid,
+                out.string() + ": recover does not replace its input, which may be the only copy");
+  }
   const Result<Bytes> key = read_key(key_file);
   const auto read = [&](const SourcePtr& source) {
     const Result<Front> front = read_front(source, {}, IfAstray::search);

@@ -78,8 +78,13 @@ auto no_such(std::string_view id) {
 }
 
 Result<Reply> start(Viewer& viewer, const ShowPtr& show) {
-  return viewer.watch(show).map(
-      [&] { return Reply{fmt::format("Watching {}. /replay lists the controls.", show->id)}; });
+  return viewer.watch(show).map([&] {
+    Reply reply{fmt::format("Watching {}. /replay lists the controls.", show->id)};
+    if (!show->warning.empty()) {
+      reply.push_back("Warning: " + show->warning + ".");
+    }
+    return reply;
+  });
 }
 
 Result<Reply> start_entry(Viewer& viewer, const std::string& id) {
@@ -91,9 +96,8 @@ Result<Reply> start_entry(Viewer& viewer, const std::string& id) {
     for (const std::string& warning : fetched.warnings) {
       spdlog::warn("{}: {}", id, printable(warning));
     }
-    return viewer.programme().run(id, fetched.replay).and_then([&](const ShowPtr& show) {
-      return start(viewer, show);
-    });
+    return viewer.programme().run(fetched).and_then(
+        [&](const ShowPtr& show) { return start(viewer, show); });
   });
 }
 

@@ -14,11 +14,12 @@
 namespace afterimage::theatre {
 namespace {
 
-Result<ShowPtr> make_show(const std::string& id, const Replay& replay) {
+Result<ShowPtr> make_show(const std::string& id, const Replay& replay,
+                          const std::string& warning = {}) {
   const Scene& scene = replay.scenes().front();
   return minecraft::survey(replay, scene).map([&](const minecraft::Setting& setting) {
     return std::make_shared<const Show>(
-        Show{id, replay, stage_anchor(scene, setting), labels_of(replay)});
+        Show{id, replay, stage_anchor(scene, setting), labels_of(replay), warning});
   });
 }
 
@@ -43,12 +44,15 @@ ShowPtr Programme::running(const std::string& id) const {
   return found == running_.end() ? nullptr : found->second.lock();
 }
 
-Result<ShowPtr> Programme::run(const std::string& id, const Replay& replay) {
+Result<ShowPtr> Programme::run(const Fetched& fetched) {
+  const std::string& id = fetched.entry.id;
   if (ShowPtr show = running(id)) {
     return show;
   }
   std::erase_if(running_, [](const auto& entry) { return entry.second.expired(); });
-  return make_show(id, replay).map([&](ShowPtr show) {
+  // One about its signature comes last, and matters most.
+  const std::string warning = fetched.warnings.empty() ? "" : fetched.warnings.back();
+  return make_show(id, fetched.replay, warning).map([&](ShowPtr show) {
     running_[id] = show;
     return show;
   });

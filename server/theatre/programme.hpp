@@ -20,6 +20,7 @@ struct Show {
   Replay replay;
   BlockPos anchor;                  ///< Where it is played.
   std::vector<std::string> labels;  ///< Of its actors, for commands.
+  std::string warning;              ///< For each viewer, if the catalog had one.
 };
 
 using ShowPtr = std::shared_ptr<const Show>;
@@ -43,7 +44,7 @@ class Programme {
 
   /// One of the catalog's, if somebody is watching it, so that a crowd shares one copy.
   ShowPtr running(const std::string& id) const;
-  [[nodiscard]] Result<ShowPtr> run(const std::string& id, const Replay& replay);
+  [[nodiscard]] Result<ShowPtr> run(const Fetched& fetched);
 
  private:
   std::vector<ShowPtr> shows_;

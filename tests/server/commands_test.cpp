@@ -83,7 +83,7 @@ TEST_CASE("the list can be narrowed to a player") {
 TEST_CASE("completion offers what fits, and says where it goes") {
   Seat seat;
   CHECK(complete_command(seat.viewer, "/replay s").words ==
-        Words{"speed", "seek", "step", "status"});
+        Words{"speed", "seek", "step", "status", "share"});
   const Completions ids = complete_command(seat.viewer, "/replay watch Final r");
   CHECK(ids.start == 14);
   CHECK(ids.words == Words{"final round"});
