@@ -15,16 +15,31 @@
 using namespace afterimage;
 using namespace std::chrono_literals;
 
+namespace {
+
+template <class T>
+bool succeeded(const Result<T>& result) {
+  if (!result) {
+    std::cerr << "error: " << result.error().message << '\n';
+  }
+  return result.has_value();
+}
+
+}  // namespace
+
 // NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory throws.
 int main(int argc, char** argv) {
-  if (argc != 2 && argc != 3) {
+  if ((argc != 2 && argc != 3) || argv[1][0] == '-') {
     std::cerr << "usage: chase DATA_FOLDER [DATABASE_URL]\n";
     return 2;
   }
-  Result<Store> store =
-      Store::open({.data = argv[1], .database = argc == 3 ? argv[2] : "", .server = "survival"});
-  if (!store) {
-    std::cerr << "error: " << store.error().message << '\n';
+  Result<Store> store = Store::open({.data = argv[1],
+                                     .database = argc == 3 ? argv[2] : "",
+                                     .server = "survival",
+                                     .on_warning = [](std::string_view warning) {
+                                       std::cerr << "warning: " << warning << '\n';
+                                     }});
+  if (!succeeded(store)) {
     return 1;
   }
 
@@ -37,21 +52,20 @@ int main(int argc, char** argv) {
     saves.push_back(store->save([snapshot] { return snapshot.cut(); }));
   };
   const auto on_death = [&](ActorId victim) {
-    box.capture(victim, {.header = {.kind = "death"}, .after = 2s}, save);
+    succeeded(box.capture(victim, {.header = {.kind = "death"}, .after = 2s}, save));
   };
   const auto on_vanish = [&](Uuid moderator) { box.hide(moderator); };
 
   game::Chase chase{feed, on_death, on_vanish};
   for (Tick tick; tick < game::Chase::end; ++tick) {
     chase.play(tick);
-    feed.commit(tick);
+    succeeded(feed.commit(tick));
   }
   box.flush();
 
   for (Store::Future<Receipt>& future : saves) {
     const Result<Receipt> receipt = future.get();
-    if (!receipt) {
-      std::cerr << "error: " << receipt.error().message << '\n';
+    if (!succeeded(receipt)) {
       return 1;
     }
     std::cout << "Captured ticks " << receipt->first.count << " to " << receipt->last.count

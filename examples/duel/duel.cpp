@@ -50,8 +50,8 @@ void add_ground(Feed& feed, const game::Match& match, SectionPos at) {
   feed.load(at, Section::make(blocks, cells).value_or(nullptr));
 }
 
-/// The event handlers. What goes to the feed reaches every recorder that is interested, and what
-/// goes to a recorder is for that one alone.
+/// The event handlers. What goes to the feed reaches the black box and every recorder that is
+/// interested, and what goes to a recorder is for that one alone.
 struct Handlers {
   Feed& feed;
   Recorder& recorder;
@@ -76,7 +76,10 @@ struct Handlers {
   }
 
   void operator()(const game::Exploded& blast) const {
-    recorder.explosion(blast.at, 4, blast.changes);
+    feed.mark({.kind = marks::explosion, .place = blast.at, .numbers = {4}});
+    for (const BlockChange& change : blast.changes) {
+      feed.block(change.at, change.became, change.was);
+    }
   }
 
   void operator()(const game::Died& died) const {
@@ -124,7 +127,7 @@ Result<Replay> record_duel() {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only running out of memory throws.
 int main(int argc, char** argv) {
-  if (argc != 2) {
+  if (argc != 2 || argv[1][0] == '-') {
     std::cerr << "usage: duel OUT.aimg\n";
     return 2;
   }
