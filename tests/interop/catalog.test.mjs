@@ -9,10 +9,10 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
+import { newDatabase, noPostgres } from "./support/postgres.mjs";
 import { importRecording, recordDemo, run, scratchFolder, succeed } from "./support/program.mjs";
 import { writeDance } from "./support/trace.mjs";
 
-const postgres = process.env.AFTERIMAGE_POSTGRES;
 const unknownId = "0123456789ab";
 
 /**
@@ -38,14 +38,11 @@ function sqliteSite(t) {
 
 /** @param {TestContext} t */
 function postgresSite(t) {
-  /** @param {string} name */
-  const url = (name) => `postgresql:///${name}?user=afterimage&host=${postgres}/main`;
-  const name = `test_${randomBytes(8).toString("hex")}`;
-  shell("psql", "-X", url("postgres"), "-c", `CREATE DATABASE ${name}`);
+  const url = newDatabase();
   const { data, flags } = sqliteSite(t);
   /** @param {string} statement */
-  const sql = (statement) => shell("psql", "-XAt", url(name), "-c", statement);
-  return { data, flags: [...flags, "--database", url(name)], sql };
+  const sql = (statement) => shell("psql", "-XAt", url, "-c", statement);
+  return { data, flags: [...flags, "--database", url], sql };
 }
 
 /**
@@ -53,9 +50,8 @@ function postgresSite(t) {
  * @param {(t: TestContext, site: Site) => Promise<void>} body
  */
 function testOnEach(name, body) {
-  const skip = !postgres && "there is no PostgreSQL outside scripts/postgres run";
   test(`${name} (SQLite)`, (t) => body(t, sqliteSite(t)));
-  test(`${name} (PostgreSQL)`, { skip }, (t) => body(t, postgresSite(t)));
+  test(`${name} (PostgreSQL)`, { skip: noPostgres }, (t) => body(t, postgresSite(t)));
 }
 
 /**

@@ -8,6 +8,7 @@ import { execFileSync } from "node:child_process";
 import path from "node:path";
 import { describe, test } from "node:test";
 
+import { newDatabase, noPostgres } from "./support/postgres.mjs";
 import { runExample, scratchFolder, serve, succeed } from "./support/program.mjs";
 import { newestRelease, oldestRelease } from "./support/releases.mjs";
 import { join } from "./support/viewer.mjs";
@@ -19,9 +20,13 @@ const crater = [
   { x: 26, y: 30, z: 5 },
 ];
 
-/** @param {TestContext} t */
-async function captureChase(t, data = path.join(scratchFolder(t), "data")) {
-  const printed = await runExample("chase", data);
+/**
+ * @param {TestContext} t
+ * @param {string} [data]
+ * @param {...string} database Its URL, if it is not SQLite.
+ */
+async function captureChase(t, data = path.join(scratchFolder(t), "data"), ...database) {
+  const printed = await runExample("chase", data, ...database);
   const [, id] = /^Captured ticks 801 to 2040 as (\w+)\n$/.exec(printed) ?? assert.fail(printed);
   return { data, id };
 }
@@ -136,6 +141,17 @@ describe("a captured chase", { concurrency: true }, () => {
 
     assert.match((await staff.send(`share ${id}`)).text, /is no longer shared/);
     assert.match((await guest.send(`watch ${id}`)).text, /^There is no recording/);
+  });
+
+  test("plays in a lobby that shares only PostgreSQL", { skip: noPostgres }, async (t) => {
+    const url = newDatabase();
+    const { id } = await captureChase(t, undefined, url);
+    const lobby = await serve(t, "--database", url, "--staff", "Staff");
+    const viewer = await join(t, lobby, { name: "Staff" });
+    assert.match((await viewer.send("list")).text, new RegExp(`^${id} .* on survival,`));
+    await viewer.send(`watch ${id}`);
+    await viewer.until("grass", () => viewer.blockAt({ x: 0, y: 63, z: 0 }) === "grass_block");
+    assert.deepEqual(Object.keys(placesOf(viewer)), ["Runner", "Hunter"]);
   });
 
   test("plays with a hole and a warning when its ground is lost", async (t) => {
