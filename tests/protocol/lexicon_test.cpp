@@ -15,9 +15,9 @@ TEST_CASE("a block that the version lacks is stone, or air if bodies pass throug
   CHECK(drawn("minecraft:pale_oak_log[axis=x]") == "minecraft:stone");
   CHECK(drawn("minecraft:tall_dry_grass") == "minecraft:air");
   CHECK(drawn("mod:reactor") == "minecraft:stone");
-  CHECK(lexicon.stand_ins() ==
-        std::set<std::string, std::less<>>{"minecraft:pale_oak_log", "minecraft:tall_dry_grass",
-                                           "mod:reactor"});
+  CHECK(lexicon.stand_ins() == std::set<std::string, std::less<>>{"minecraft:pale_oak_log",
+                                                                  "minecraft:tall_dry_grass",
+                                                                  "mod:reactor"});
 }
 
 TEST_CASE("an item, a kind and a sound that the version lacks each have a stand-in") {
