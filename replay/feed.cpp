@@ -137,6 +137,11 @@ ActorId Feed::add(Actor actor, const Sample& sample, WorldId world) {
   return id;
 }
 
+std::optional<ActorId> Feed::find(const Uuid& uuid) const {
+  const Body* body = state_->find(uuid);
+  return body ? std::optional{body->id} : std::nullopt;
+}
+
 void Feed::describe(ActorId id, Actor actor) {
   if (Body* body = writable(*state_, id); body != nullptr && allow(*state_, check(actor))) {
     actor.uuid = body->actor->uuid;

@@ -1,5 +1,6 @@
 afterimage_room(server
   address.cpp
+  cli/capture.cpp
   cli/console.cpp
   cli/entries.cpp
   cli/import.cpp
@@ -8,16 +9,17 @@ afterimage_room(server
   cli/serve.cpp
   cli/transfer.cpp
   cli/units.cpp
-  theatre/commands.cpp
-  theatre/lobby.cpp
-  theatre/programme.cpp
-  theatre/session.cpp
-  theatre/theatre.cpp
-  theatre/viewer.cpp
+  net/loop.cpp
+  studio.cpp
   wording.cpp)
 target_link_libraries(afterimage_server
-  PUBLIC afterimage::protocol_internal afterimage::storage_internal spdlog::spdlog
+  PUBLIC afterimage::blackbox afterimage::protocol_internal afterimage::storage_internal spdlog::spdlog
   PRIVATE Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads)
+
+add_subdirectory(api)
+add_subdirectory(proxy)
+add_subdirectory(theatre)
+add_subdirectory(viewing)
 
 add_executable(afterimage cli/main.cpp)
 afterimage_strict(afterimage)

@@ -71,12 +71,12 @@ bool Zlib::inflate(ByteView deflated, std::span<std::uint8_t> out) {
 
 void FrameReader::append(ByteView bytes) {
   stream_.erase(stream_.begin(), stream_.begin() + static_cast<std::ptrdiff_t>(taken_));
-  taken_ = 0;
+  taken_ = frame_size_ = 0;
   stream_.insert(stream_.end(), bytes.begin(), bytes.end());
 }
 
 Result<std::optional<ByteView>> FrameReader::next() {
-  const ByteView waiting = ByteView{stream_}.subspan(taken_);
+  const ByteView waiting = rest();
   ByteReader prefix{waiting.first(std::min(waiting.size(), max_length_bytes))};
   const std::size_t prefix_room = prefix.rest().size();
   const std::size_t size = prefix.varint();
@@ -103,7 +103,8 @@ Result<std::optional<ByteView>> FrameReader::next() {
   if (packet->empty()) {
     return fail(Errc::invalid, "a frame has no packet in it");
   }
-  taken_ += start + size;
+  frame_size_ = start + size;
+  taken_ += frame_size_;
   return *packet;
 }
 

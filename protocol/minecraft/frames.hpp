@@ -57,6 +57,10 @@ class FrameReader {
   /// The next packet, which is its id and fields, or nothing until more is appended. The view lasts
   /// until the next `next` or `append`. An error ends the stream: each later call repeats it.
   [[nodiscard]] Result<std::optional<ByteView>> next();
+  /// The packet that `next` last gave, as it came: with its length, and not inflated.
+  ByteView frame() const { return ByteView{stream_}.first(taken_).last(frame_size_); }
+  /// What was appended and has not been given out.
+  ByteView rest() const { return ByteView{stream_}.subspan(taken_); }
 
  private:
   Result<ByteView> unpack(ByteView frame);
@@ -66,6 +70,7 @@ class FrameReader {
   bool compressed_ = false;
   Bytes stream_;
   std::size_t taken_ = 0;  // The bytes at the front of `stream_` that were already given out.
+  std::size_t frame_size_ = 0;
   Bytes inflated_;
 };
 
@@ -80,6 +85,8 @@ class FrameWriter {
 
   /// `packet` is an id and fields. Fails, adding nothing, if it is empty or too large for a frame.
   [[nodiscard]] Result<> write(ByteView packet);
+  /// Bytes that are framed already.
+  void forward(ByteView frames) { stream_.insert(stream_.end(), frames.begin(), frames.end()); }
 
   ByteView view() const { return stream_; }
   std::size_t size() const { return stream_.size(); }

@@ -19,7 +19,7 @@
 namespace afterimage::cli {
 namespace {
 
-using theatre::Programme;
+using viewing::Programme;
 
 /// They are read into memory, so that no viewer waits for a disk.
 Result<Programme> named_recordings(const Location& location, const std::vector<Path>& names,

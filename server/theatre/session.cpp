@@ -11,7 +11,7 @@
 #include "minecraft/registries.hpp"
 #include "minecraft/text.hpp"
 #include "offline_uuid.hpp"
-#include "theatre/commands.hpp"
+#include "viewing/commands.hpp"
 #include "wording.hpp"
 
 namespace afterimage::theatre {
@@ -20,6 +20,7 @@ namespace {
 using namespace std::chrono_literals;
 using minecraft::PacketReader;
 using minecraft::PacketWriter;
+using viewing::tick_length;
 namespace clientbound = minecraft::clientbound;
 namespace serverbound = minecraft::serverbound;
 
@@ -261,7 +262,7 @@ void Session::answer_requests() {
       return;
     }
     if (completion) {
-      const Completions found = complete_command(*viewer_, line);
+      const viewing::Completions found = complete_command(*viewer_, line);
       minecraft::send_completions(*outlet_, *completion, line, found.start, found.words);
     } else {
       viewer_->obey(line);

@@ -10,8 +10,8 @@
 
 #include "minecraft/frames.hpp"
 #include "minecraft/outbound/outlet.hpp"
-#include "theatre/programme.hpp"
-#include "theatre/viewer.hpp"
+#include "viewing/programme.hpp"
+#include "viewing/viewer.hpp"
 
 namespace afterimage::theatre {
 
@@ -19,7 +19,7 @@ namespace afterimage::theatre {
 struct House {
   static constexpr std::size_t seats = 1000;
 
-  Programme programme;
+  viewing::Programme programme;
   std::mt19937_64 random;
   minecraft::Zlib zlib;
   std::size_t viewers = 0;
@@ -79,7 +79,7 @@ class Session {
   std::string name_;
 
   std::optional<minecraft::Outlet> outlet_;
-  std::optional<Viewer> viewer_;
+  std::optional<viewing::Viewer> viewer_;
   std::deque<Request> requests_;
   std::optional<std::int64_t> challenge_;  // The keep-alive that awaits its answer.
   std::int64_t challenged_at_ = 0;

@@ -24,6 +24,7 @@ namespace asio = boost::asio;
 using namespace std::chrono_literals;
 using asio::ip::tcp;
 using boost::system::error_code;
+using viewing::tick_length;
 
 constexpr std::size_t max_connections = House::seats + 100;
 constexpr std::size_t max_backlog = std::size_t{4} << 20;
@@ -154,7 +155,7 @@ Result<tcp::endpoint> resolve(asio::io_context& context, const std::string& text
 
 class Theatre {
  public:
-  explicit Theatre(Programme programme)
+  explicit Theatre(viewing::Programme programme)
       : house_{std::move(programme), std::mt19937_64{std::random_device{}()}, minecraft::Zlib{}} {}
 
   /// Gives the address that it got.
@@ -242,7 +243,7 @@ class Theatre {
 
 }  // namespace
 
-Result<> serve(Programme programme, const Options& options) {
+Result<> serve(viewing::Programme programme, const Options& options) {
   Theatre theatre{std::move(programme)};
   const Result<std::string> address = theatre.listen(options);
   if (!address) {

@@ -6,7 +6,7 @@
 
 #include <afterimage/result.hpp>
 
-#include "theatre/programme.hpp"
+#include "viewing/programme.hpp"
 
 namespace afterimage::theatre {
 
@@ -19,6 +19,6 @@ struct Options {
 };
 
 /// Serves on this thread until SIGINT or SIGTERM, then sends the viewers away.
-[[nodiscard]] Result<> serve(Programme programme, const Options& options);
+[[nodiscard]] Result<> serve(viewing::Programme programme, const Options& options);
 
 }  // namespace afterimage::theatre

@@ -1,14 +1,14 @@
-#include "theatre/commands.hpp"
+#include "viewing/commands.hpp"
 
 #include <string>
 #include <vector>
 
 #include "support/games.hpp"
 #include "testing.hpp"
-#include "theatre/viewer.hpp"
+#include "viewing/viewer.hpp"
 #include "wording.hpp"
 
-namespace afterimage::theatre {
+namespace afterimage::viewing {
 namespace {
 
 using testing::fails_with;
@@ -100,4 +100,4 @@ TEST_CASE("somebody's text cannot command a terminal or start a line") {
 }
 
 }  // namespace
-}  // namespace afterimage::theatre
+}  // namespace afterimage::viewing

@@ -32,6 +32,8 @@ class Feed {
 
   /// A UUID that is still in the feed keeps its id and its tracks.
   ActorId add(Actor actor, const Sample& sample, WorldId world = {});
+  /// Absent if no actor in the feed has this UUID.
+  std::optional<ActorId> find(const Uuid& uuid) const;
   /// Corrects who an actor is, all but its UUID. A recording keeps the last description.
   void describe(ActorId id, Actor actor);
   void update(ActorId id, const Sample& sample);

@@ -63,6 +63,8 @@ struct Search {
   /// capture.
   std::optional<Uuid> seen_by;
   std::size_t limit = 100;
+  /// With `seen_by`: also the captures whose header has that player as its `subject`.
+  bool own_captures = false;
 };
 
 struct Fetched {

@@ -1,4 +1,4 @@
-#include "theatre/commands.hpp"
+#include "viewing/commands.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,11 +10,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "theatre/lobby.hpp"
-#include "theatre/viewer.hpp"
+#include "viewing/lobby.hpp"
+#include "viewing/viewer.hpp"
 #include "wording.hpp"
 
-namespace afterimage::theatre {
+namespace afterimage::viewing {
 namespace {
 
 constexpr std::size_t most_completions = 100;
@@ -256,4 +256,4 @@ Result<std::int64_t> parse_time(std::string_view text, int tick_rate) {
   return to_ticks(seconds * tick_rate);
 }
 
-}  // namespace afterimage::theatre
+}  // namespace afterimage::viewing

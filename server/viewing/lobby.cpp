@@ -1,4 +1,4 @@
-#include "theatre/lobby.hpp"
+#include "viewing/lobby.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -8,10 +8,10 @@
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
-#include "theatre/viewer.hpp"
+#include "viewing/viewer.hpp"
 #include "wording.hpp"
 
-namespace afterimage::theatre {
+namespace afterimage::viewing {
 namespace {
 
 constexpr std::size_t most_listed = 50;
@@ -200,4 +200,4 @@ Words all_players(Viewer& viewer) {
   return names;
 }
 
-}  // namespace afterimage::theatre
+}  // namespace afterimage::viewing

@@ -4,10 +4,10 @@
 
 #include <string_view>
 
-#include "theatre/commands.hpp"
-#include "theatre/words.hpp"
+#include "viewing/commands.hpp"
+#include "viewing/words.hpp"
 
-namespace afterimage::theatre {
+namespace afterimage::viewing {
 
 Result<Reply> list(Viewer& viewer, std::string_view player);
 Result<Reply> watch(Viewer& viewer, std::string_view id);
@@ -19,4 +19,4 @@ Result<Reply> share(Viewer& viewer, std::string_view id);
 Words show_ids(Viewer& viewer);
 Words all_players(Viewer& viewer);
 
-}  // namespace afterimage::theatre
+}  // namespace afterimage::viewing

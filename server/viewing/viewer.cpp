@@ -1,4 +1,4 @@
-#include "theatre/viewer.hpp"
+#include "viewing/viewer.hpp"
 
 #include <utility>
 
@@ -6,10 +6,10 @@
 #include <spdlog/spdlog.h>
 
 #include "minecraft/outbound/chat.hpp"
-#include "theatre/commands.hpp"
+#include "viewing/commands.hpp"
 #include "wording.hpp"
 
-namespace afterimage::theatre {
+namespace afterimage::viewing {
 
 Viewer::Viewer(minecraft::Outlet& outlet, Programme& programme, Uuid uuid, std::string name,
                std::uint64_t seed)
@@ -128,4 +128,4 @@ void Viewer::report_stand_ins() {
   }
 }
 
-}  // namespace afterimage::theatre
+}  // namespace afterimage::viewing

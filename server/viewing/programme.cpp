@@ -1,4 +1,4 @@
-#include "theatre/programme.hpp"
+#include "viewing/programme.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -11,7 +11,7 @@
 #include "minecraft/outbound/setting.hpp"
 #include "wording.hpp"
 
-namespace afterimage::theatre {
+namespace afterimage::viewing {
 namespace {
 
 Result<ShowPtr> make_show(const std::string& id, const Replay& replay,
@@ -58,4 +58,4 @@ Result<ShowPtr> Programme::run(const Fetched& fetched) {
   });
 }
 
-}  // namespace afterimage::theatre
+}  // namespace afterimage::viewing

@@ -14,10 +14,10 @@
 #include <afterimage/playback.hpp>
 
 #include "minecraft/outbound/stage.hpp"
-#include "theatre/commands.hpp"
-#include "theatre/programme.hpp"
+#include "viewing/commands.hpp"
+#include "viewing/programme.hpp"
 
-namespace afterimage::theatre {
+namespace afterimage::viewing {
 
 inline constexpr std::chrono::milliseconds tick_length{50};
 
@@ -88,4 +88,4 @@ class Viewer {
   std::size_t stand_ins_reported_ = 0;
 };
 
-}  // namespace afterimage::theatre
+}  // namespace afterimage::viewing

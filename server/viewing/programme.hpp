@@ -12,7 +12,7 @@
 #include <afterimage/result.hpp>
 #include <afterimage/store.hpp>
 
-namespace afterimage::theatre {
+namespace afterimage::viewing {
 
 /// A recording that is ready to be watched.
 struct Show {
@@ -53,4 +53,4 @@ class Programme {
   std::map<std::string, std::weak_ptr<const Show>> running_;
 };
 
-}  // namespace afterimage::theatre
+}  // namespace afterimage::viewing

@@ -15,7 +15,7 @@
 
 #include <afterimage/result.hpp>
 
-namespace afterimage::theatre {
+namespace afterimage::viewing {
 
 using Words = std::vector<std::string>;
 
@@ -34,4 +34,4 @@ auto refuse(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
   return fail(Errc::invalid, fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
-}  // namespace afterimage::theatre
+}  // namespace afterimage::viewing

@@ -12,7 +12,7 @@
 
 #include "minecraft/outbound/chat.hpp"
 
-namespace afterimage::theatre {
+namespace afterimage::viewing {
 
 class Viewer;
 
@@ -35,4 +35,4 @@ Completions complete_command(Viewer& viewer, std::string_view line);
 /// Reads `90` (seconds), `1:30` or `1800t` as a number of ticks.
 Result<std::int64_t> parse_time(std::string_view text, int tick_rate);
 
-}  // namespace afterimage::theatre
+}  // namespace afterimage::viewing

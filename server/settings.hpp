@@ -1,0 +1,50 @@
+#pragma once
+
+// What `serve` runs with: the config file, with the flags laid over it.
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <afterimage/black_box.hpp>
+#include <afterimage/store.hpp>
+
+#include "address.hpp"
+
+namespace afterimage {
+
+/// What makes the proxy save a capture.
+struct Triggers {
+  bool death = true;
+  std::chrono::seconds after_death{2};
+
+  bool combat_quit = false;
+  std::chrono::seconds combat{10};  ///< How long after a blow a player is still in combat.
+
+  /// Without the slash. The first word after one names the player to capture.
+  std::vector<std::string> commands;
+
+  std::size_t per_player = 10;  ///< Captures a minute that one player can cause.
+  std::size_t per_minute = 300;
+};
+
+struct Settings {
+  Address listen{"127.0.0.1", 25565};
+  std::optional<Address> upstream;  ///< With one it is the proxy, and otherwise the theatre.
+  std::optional<Address> api;       ///< By default, a Unix socket in the data folder.
+  StoreOptions store;
+
+  std::vector<std::string> staff;  ///< Names or UUIDs.
+  bool own_captures = false;       ///< Whether players may watch captures of themselves.
+  /// The server that the theatre's `leave` sends a player to. Empty for its own lobby.
+  std::string leave_to;
+
+  BlackBoxOptions black_box;
+  std::vector<std::string> hidden;  ///< Names or UUIDs.
+  bool system_messages = false;     ///< Whether the proxy records them.
+  Triggers triggers;
+};
+
+}  // namespace afterimage

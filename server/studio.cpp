@@ -1,0 +1,92 @@
+#include "studio.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+#include <spdlog/spdlog.h>
+
+#include "wording.hpp"
+
+namespace afterimage {
+namespace {
+
+constexpr std::size_t most_acquaintances = 20'000;
+
+}  // namespace
+
+Studio::Studio(const Settings& settings, Store& store, Vitals& vitals, int tick_rate)
+    : settings_{&settings},
+      store_{&store},
+      vitals_{&vitals},
+      feed_{tick_rate},
+      box_{feed_, settings.black_box} {
+  for (const std::string& who : settings.hidden) {
+    if (const std::optional<Uuid> uuid = Uuid::parse(who)) {
+      box_.hide(*uuid);
+    }
+  }
+}
+
+Studio::~Studio() {
+  report(0, 0);
+}
+
+void Studio::meet(Uuid player, std::string_view name) {
+  if (std::ranges::any_of(settings_->hidden,
+                          [name](const std::string& who) { return boost::iequals(who, name); })) {
+    box_.hide(player);
+  }
+  players_[boost::to_lower_copy(std::string{name})] = {player, ++meetings_};
+  if (players_.size() > most_acquaintances) {
+    std::erase_if(players_, [this](const auto& entry) {
+      return entry.second.met + most_acquaintances / 2 < meetings_;
+    });
+  }
+}
+
+std::optional<Uuid> Studio::player_named(std::string_view name) const {
+  const auto found = players_.find(boost::to_lower_copy(std::string{name}));
+  return found == players_.end() ? Uuid::parse(name) : found->second.uuid;
+}
+
+Result<> Studio::capture(const Subject& subject, CaptureOptions options, OnSaved on_saved) {
+  if (const Uuid* player = std::get_if<Uuid>(&subject)) {
+    options.header.attributes["subject"] = player->to_string();
+  }
+  const auto save = [this, on_saved = std::move(on_saved)](const Snapshot& snapshot) {
+    --awaited_;
+    saving_.push_back({store_->save([snapshot] { return snapshot.cut(); }), on_saved});
+  };
+  return box_.capture(subject, std::move(options), save).map([this] { ++awaited_; });
+}
+
+void Studio::tick() {
+  // The store saves in order, so only the first need be asked.
+  while (!saving_.empty() &&
+         saving_.front().receipt.wait_for(std::chrono::seconds{0}) == std::future_status::ready) {
+    Saving done = std::move(saving_.front());
+    saving_.pop_front();
+    const Result<Receipt> receipt = done.receipt.get();
+    if (receipt) {
+      ++vitals_->captures_saved;
+      spdlog::info("saved capture {}", receipt->id);
+    } else {
+      ++vitals_->captures_failed;
+      spdlog::warn("a capture was not saved: {}", printable(receipt.error().message));
+    }
+    if (done.on_saved) {
+      done.on_saved(receipt);
+    }
+  }
+  const BlackBoxUsage usage = box_.usage();
+  report(usage.bytes, usage.ground_bytes);
+}
+
+void Studio::report(std::uint64_t ring_bytes, std::uint64_t ground_bytes) {
+  vitals_->ring_bytes += ring_bytes - std::exchange(ring_bytes_, ring_bytes);
+  vitals_->ground_bytes += ground_bytes - std::exchange(ground_bytes_, ground_bytes);
+}
+
+}  // namespace afterimage
