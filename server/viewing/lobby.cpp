@@ -78,7 +78,7 @@ auto no_such(std::string_view id) {
 }
 
 Result<Reply> start(Viewer& viewer, const ShowPtr& show) {
-  return viewer.watch(show).map([&] {
+  return viewer.watch(show, {.hold = true}).map([&] {
     Reply reply{fmt::format("Watching {}. /replay lists the controls.", show->id)};
     if (!show->warning.empty()) {
       reply.push_back("Warning: " + show->warning + ".");
@@ -105,7 +105,7 @@ Result<Reply> start_entry(Viewer& viewer, const std::string& id) {
 Result<Reply> toggle(Viewer& viewer, std::string_view id, bool Entry::* flag,
                      Store::Future<> (Store::*set)(std::string, bool), std::string_view state) {
   Store* catalog = viewer.programme().catalog();
-  if (catalog == nullptr || !viewer.programme().is_staff(viewer.uuid())) {
+  if (catalog == nullptr || !viewer.programme().is_staff(viewer.patron())) {
     return refuse("That is for staff, in a theatre that has a catalog.");
   }
   const std::string wanted = boost::to_lower_copy(std::string{id});
@@ -135,7 +135,7 @@ Result<Reply> list(Viewer& viewer, std::string_view player) {
     return listing(std::move(lines), player);
   }
 
-  Search search = programme.search_as(viewer.uuid());
+  Search search = programme.search_as(viewer.patron());
   search.limit = most_listed + 1;
   if (!player.empty()) {
     search.player = player;
@@ -159,7 +159,7 @@ Result<Reply> watch(Viewer& viewer, std::string_view id) {
     return no_such(id);
   }
 
-  Search search = programme.search_as(viewer.uuid());
+  Search search = programme.search_as(viewer.patron());
   search.id = boost::to_lower_copy(std::string{id});
   return viewer.await(programme.catalog()->find(std::move(search)),
                       [&viewer, typed = std::string{id}](const auto& entries) -> Result<Reply> {
@@ -169,7 +169,7 @@ Result<Reply> watch(Viewer& viewer, std::string_view id) {
 }
 
 Result<Reply> leave(Viewer& viewer, std::string_view /*nothing*/) {
-  viewer.leave();
+  viewer.leave(Exit::left);
   return Reply{"You are in the lobby. /replay list shows what is on."};
 }
 

@@ -9,13 +9,13 @@
 
 #include "labels.hpp"
 #include "minecraft/outbound/setting.hpp"
+#include "settings.hpp"
+#include "viewing/viewer.hpp"
 #include "wording.hpp"
 
 namespace afterimage::viewing {
-namespace {
 
-Result<ShowPtr> make_show(const std::string& id, const Replay& replay,
-                          const std::string& warning = {}) {
+Result<ShowPtr> make_show(const std::string& id, const Replay& replay, const std::string& warning) {
   const Scene& scene = replay.scenes().front();
   return minecraft::survey(replay, scene).map([&](const minecraft::Setting& setting) {
     return std::make_shared<const Show>(
@@ -23,7 +23,16 @@ Result<ShowPtr> make_show(const std::string& id, const Replay& replay,
   });
 }
 
-}  // namespace
+Programme::Programme(const Settings& settings, Store* catalog)
+    : catalog_{catalog}, own_captures_{settings.own_captures} {
+  for (const std::string& who : settings.staff) {
+    if (const std::optional<Uuid> uuid = Uuid::parse(who)) {
+      staff_.insert(*uuid);
+    } else {
+      staff_names_.push_back(who);
+    }
+  }
+}
 
 Result<> Programme::add(std::string_view name, const Replay& replay) {
   const std::string stem = boost::trim_copy(printable(name));
@@ -33,10 +42,6 @@ Result<> Programme::add(std::string_view name, const Replay& replay) {
     id = fmt::format("{}-{}", stem, number);
   }
   return make_show(id, replay).map([this](ShowPtr show) { shows_.push_back(std::move(show)); });
-}
-
-Search Programme::search_as(Uuid viewer) const {
-  return {.seen_by = is_staff(viewer) ? std::nullopt : std::optional{viewer}};
 }
 
 ShowPtr Programme::running(const std::string& id) const {
@@ -56,6 +61,30 @@ Result<ShowPtr> Programme::run(const Fetched& fetched) {
     running_[id] = show;
     return show;
   });
+}
+
+bool Programme::is_staff(const Patron& patron) const {
+  const auto listed = [&](Uuid uuid) { return staff_.contains(uuid) || appointed_.contains(uuid); };
+  const auto named = [&](const std::string& name) { return boost::iequals(name, patron.name); };
+  return listed(patron.uuid) || listed(patron.verified) || std::ranges::any_of(staff_names_, named);
+}
+
+Search Programme::search_as(const Patron& patron) const {
+  return is_staff(patron) ? Search{}
+                          : Search{.seen_by = patron.uuid, .own_captures = own_captures_};
+}
+
+Viewer* Programme::viewer(Uuid player) const {
+  // Somebody who logs in again is here twice for a moment, and it is the newer who stays.
+  const auto found = std::find_if(present_.rbegin(), present_.rend(), [&](const Viewer* viewer) {
+    return viewer->patron().uuid == player || viewer->patron().verified == player;
+  });
+  return found == present_.rend() ? nullptr : *found;
+}
+
+std::size_t Programme::watching() const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      present_, [](const Viewer* viewer) { return viewer->show() != nullptr; }));
 }
 
 }  // namespace afterimage::viewing

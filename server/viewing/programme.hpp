@@ -1,8 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <map>
 #include <memory>
-#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -12,45 +12,86 @@
 #include <afterimage/result.hpp>
 #include <afterimage/store.hpp>
 
+namespace afterimage {
+struct Settings;
+}
+
 namespace afterimage::viewing {
+
+class Viewer;
 
 /// A recording that is ready to be watched.
 struct Show {
   std::string id;
   Replay replay;
-  BlockPos anchor;                  ///< Where it is played.
+  BlockPos anchor;                  ///< Where it is played on a stage.
   std::vector<std::string> labels;  ///< Of its actors, for commands.
   std::string warning;              ///< For each viewer, if the catalog had one.
 };
 
 using ShowPtr = std::shared_ptr<const Show>;
 
-/// What a theatre has to offer: recordings that are for anyone, and a catalog that is not.
+/// For any replay, whether or not a catalog has it. `id` is only what viewers are told. Any
+/// thread may call it.
+[[nodiscard]] Result<ShowPtr> make_show(const std::string& id, const Replay& replay,
+                                        const std::string& warning = {});
+
+/// Who a viewer is.
+struct Patron {
+  Uuid uuid;  ///< What their server, and so its plugins and recordings, know them by.
+  std::string name;
+  Uuid verified =
+      uuid;  ///< What the login vouched for, which differs in front of an offline server.
+};
+
+/// What there is to watch, who may watch it, and who is here. Recordings that are added are for
+/// anyone, and the catalog is not.
 class Programme {
  public:
   Programme() = default;
+  /// `catalog` may be null, and otherwise must outlive it.
+  Programme(const Settings& settings, Store* catalog);
   Programme(Store catalog, std::set<Uuid> staff)
-      : catalog_{std::move(catalog)}, staff_{std::move(staff)} {}
+      : owned_{std::make_unique<Store>(std::move(catalog))},
+        catalog_{owned_.get()},
+        staff_{std::move(staff)} {}
 
   /// Puts on a recording for anyone. Its id is `name`, and a number if that is taken.
   [[nodiscard]] Result<> add(std::string_view name, const Replay& replay);
   const std::vector<ShowPtr>& shows() const { return shows_; }
 
   /// Null if there is none.
-  Store* catalog() { return catalog_ ? &*catalog_ : nullptr; }
-  bool is_staff(Uuid viewer) const { return staff_.contains(viewer); }
-  /// A search for no more than `viewer` may watch.
-  Search search_as(Uuid viewer) const;
-
+  Store* catalog() { return catalog_; }
   /// One of the catalog's, if somebody is watching it, so that a crowd shares one copy.
   ShowPtr running(const std::string& id) const;
   [[nodiscard]] Result<ShowPtr> run(const Fetched& fetched);
 
+  bool is_staff(const Patron& patron) const;
+  /// They are staff until each grant is revoked. Those whom the settings name always are.
+  void grant_staff(Uuid player) { appointed_.insert(player); }
+  void revoke_staff(Uuid player) { appointed_.extract(player); }
+  /// A search for no more than `patron` may watch.
+  Search search_as(const Patron& patron) const;
+
+  /// Null unless that player is in a world, here or through the proxy. Do not keep it.
+  Viewer* viewer(Uuid player) const;
+  /// How many are watching something.
+  std::size_t watching() const;
+
  private:
+  friend class Viewer;  // Each is in `present_` for as long as it lives.
+
   std::vector<ShowPtr> shows_;
-  std::optional<Store> catalog_;
-  std::set<Uuid> staff_;
+  std::unique_ptr<Store> owned_;
+  Store* catalog_ = nullptr;
   std::map<std::string, std::weak_ptr<const Show>> running_;
+
+  std::set<Uuid> staff_;
+  std::vector<std::string> staff_names_;
+  std::multiset<Uuid> appointed_;
+  bool own_captures_ = false;
+
+  std::vector<Viewer*> present_;  // In order of arrival.
 };
 
 }  // namespace afterimage::viewing

@@ -15,9 +15,9 @@ Viewer::Viewer(minecraft::Outlet& outlet, Programme& programme, Uuid uuid, std::
                std::uint64_t seed)
     : outlet_{&outlet},
       programme_{&programme},
-      uuid_{uuid},
-      name_{std::move(name)},
-      stage_{outlet, uuid, name_, seed} {
+      patron_{uuid, std::move(name)},
+      stage_{outlet, uuid, patron_.name, seed} {
+  programme.present_.push_back(this);
   stage_.show_lobby();
   minecraft::send_command_tree(outlet, "replay", subcommands());
   if (programme.shows().size() == 1) {
@@ -27,26 +27,80 @@ Viewer::Viewer(minecraft::Outlet& outlet, Programme& programme, Uuid uuid, std::
   }
 }
 
-Result<> Viewer::watch(ShowPtr show) {
-  playback_.reset();
+Viewer::~Viewer() {
+  release(Exit::quit, {});
+  std::erase(programme_->present_, this);
+}
+
+Ticket::~Ticket() {
+  if (Viewer* watching = viewer()) {
+    watching->leave(Exit::stopped);
+  }
+}
+
+Result<> Viewer::watch(ShowPtr show, const Placement& placement) {
+  if (placement.way == Placement::Way::in_place) {
+    return fail(Errc::invalid, "A theatre has no live world to play in.");
+  }
+  release(Exit::replaced, {});
   show_ = std::move(show);
   stage_.prepare(show_->replay);
   playback_.emplace(show_->replay, show_->anchor, stage_);
+  playback_->on_mark(
+      [this](const RecordedMark& mark) { notify(Marked{mark, playback_->place_of(mark)}); });
+  playback_->on_end([this] { notify(Ended{}); });
   return playback_->seek(show_->replay.first_tick()).or_else([&](const Error& /*error*/) {
-    leave();
+    leave(Exit::failed);
   });
 }
 
-void Viewer::leave() {
+Result<Ticket> Viewer::book(ShowPtr show, const Placement& placement) {
+  return watch(std::move(show), placement).map([this] {
+    stub_ = std::make_shared<Ticket::Stub>(Ticket::Stub{this});
+    return Ticket{stub_};
+  });
+}
+
+void Viewer::notify(Event event) {
+  constexpr std::size_t most_events = 4096;
+  if (stub_ && (stub_->events.size() < most_events || std::holds_alternative<Left>(event))) {
+    stub_->events.push_back(std::move(event));
+  }
+}
+
+void Viewer::release(Exit why, std::string detail) {
+  notify(Left{why, std::move(detail)});
+  if (const auto stub = std::exchange(stub_, nullptr)) {
+    stub->viewer = nullptr;
+  }
   playback_.reset();
   show_ = nullptr;
-  stage_.show_lobby();
+}
+
+void Viewer::leave(Exit why, std::string detail) {
+  if (show_) {
+    release(why, std::move(detail));
+    stage_.show_lobby();
+  }
+}
+
+Result<> Viewer::control(const std::function<Result<>(Playback&)>& control) {
+  const Tick before = playback_->tick();
+  Result<> done = control(*playback_);
+  just_moved_ = just_moved_ || playback_->tick() != before;
+  stage_.end_frame();
+  return done;
+}
+
+Result<> Viewer::follow(std::optional<ActorIndex> actor) {
+  stage_.follow(actor);
+  return {};
 }
 
 void Viewer::refresh_entries() {
   if (Store* catalog = programme_->catalog(); catalog && entries_fresh_for_ == 0) {
     entries_fresh_for_ = std::chrono::seconds{5} / tick_length;
-    await(catalog->find(programme_->search_as(uuid_)), [this](const std::vector<Entry>& entries) {
+    await(catalog->find(programme_->search_as(patron_)), [this](const std::vector<Entry>& entries) {
       entries_ = entries;
       return Result<Reply>{};
     });
@@ -111,7 +165,7 @@ void Viewer::tell(std::string_view text) {
 void Viewer::complain(const Error& error) {
   std::string text = printable(error.message);
   if (error.code != Errc::invalid) {
-    spdlog::warn("{} cannot be shown all of a recording: {}", name_, text);
+    spdlog::warn("{} cannot be shown all of a recording: {}", patron_.name, text);
     text = "Part of this recording cannot be shown: " + text;
   }
   minecraft::send_message(*outlet_, text, "red");
@@ -122,7 +176,7 @@ void Viewer::report_stand_ins() {
   const auto& names = stage_.lexicon().stand_ins();
   if (names.size() > 2 * stand_ins_reported_) {
     stand_ins_reported_ = names.size();
-    spdlog::info("{} on {} sees stand-ins for {}: {}", name_, outlet_->version().release(),
+    spdlog::info("{} on {} sees stand-ins for {}: {}", patron_.name, outlet_->version().release(),
                  counted(names.size(), "name"),
                  printable(fmt::to_string(fmt::join(names, ", ")).substr(0, 500)));
   }

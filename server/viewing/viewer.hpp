@@ -16,6 +16,7 @@
 #include "minecraft/outbound/stage.hpp"
 #include "viewing/commands.hpp"
 #include "viewing/programme.hpp"
+#include "viewing/ticket.hpp"
 
 namespace afterimage::viewing {
 
@@ -28,16 +29,30 @@ class Viewer {
   /// must outlive it.
   Viewer(minecraft::Outlet& outlet, Programme& programme, Uuid uuid, std::string name,
          std::uint64_t seed);
+  Viewer(const Viewer&) = delete;
+  Viewer& operator=(const Viewer&) = delete;
+  ~Viewer();
 
-  Uuid uuid() const { return uuid_; }
+  const Patron& patron() const { return patron_; }
   Programme& programme() { return *programme_; }
   minecraft::Stage& stage() { return stage_; }
   /// Both are null in the lobby.
   const Show* show() const { return show_.get(); }
   Playback* playback() { return playback_ ? &*playback_ : nullptr; }
 
-  Result<> watch(ShowPtr show);
-  void leave();
+  /// Ends what they were watching, and starts this. It asks nobody's leave: see `search_as`.
+  Result<> watch(ShowPtr show, const Placement& placement);
+  /// The same, for a caller who wants to hear of it, or to end it.
+  Result<Ticket> book(ShowPtr show, const Placement& placement);
+  /// Does nothing if they are not watching. `detail` is told to them, and to the ticket's holder.
+  void leave(Exit why, std::string detail = {});
+
+  /// Runs `control` on the playback, which there must be, and sends what it drew. The playback's
+  /// callbacks are the viewer's own.
+  Result<> control(const std::function<Result<>(Playback&)>& control);
+  /// Looks through an actor's eyes, or with nobody their own. Fails unless they are on a stage.
+  Result<> follow(std::optional<ActorIndex> actor);
+  bool on_stage() const { return playback_.has_value(); }
 
   /// For a command to return, if its answer must wait: on the tick that finds `future` ready,
   /// `then` makes the answer from its value, and may wait again.
@@ -73,14 +88,16 @@ class Viewer {
   void tell(std::string_view text);
   void complain(const Error& error);
   void report_stand_ins();
+  void notify(Event event);
+  void release(Exit why, std::string detail);
 
   minecraft::Outlet* outlet_;
   Programme* programme_;
-  Uuid uuid_;
-  std::string name_;
+  Patron patron_;
   minecraft::Stage stage_;
   ShowPtr show_;
   std::optional<Playback> playback_;
+  std::shared_ptr<Ticket::Stub> stub_;
   bool just_moved_ = false;  // A command has drawn this tick's frame.
   Errand errand_;
   std::vector<Entry> entries_;

@@ -1,0 +1,92 @@
+#pragma once
+
+// What a caller may ask of a viewing, and what it hears back.
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <afterimage/mark.hpp>
+#include <afterimage/model.hpp>
+
+namespace afterimage::viewing {
+
+class Viewer;
+
+struct Placement {
+  enum class Way {
+    /// In place if it is a recording whose arena the player has loaded, or if anchors are given
+    /// where they have. Otherwise on a stage.
+    best,
+    in_place,  ///< In the live world. A theatre has none.
+    stage,     ///< In a world of its own, on the ground that it was recorded with.
+  };
+
+  Way way = Way::best;
+  /// None is where it was recorded. One is for the first scene, and shifts the others as far.
+  /// Otherwise there is one for each scene. A stage has no use for them.
+  std::vector<BlockPos> anchors;
+  /// Whether the last frame stays until somebody leaves. Otherwise it stays for two seconds.
+  bool hold = false;
+};
+
+/// Why a viewing is over.
+enum class Exit {
+  finished,   ///< It played to its end, and was not to be held.
+  left,       ///< The player asked to.
+  stopped,    ///< The ticket's holder did.
+  replaced,   ///< They began to watch something else.
+  disturbed,  ///< Their real body was hurt, died, or was sent to another world or server.
+  failed,     ///< The recording is damaged, or they could not be taken to a stage.
+  quit,       ///< They are no longer connected.
+  closing,    ///< The program is stopping.
+};
+
+/// One of the marks that `Playback::on_mark` hears.
+struct Marked {
+  RecordedMark mark;
+  std::optional<Vec3> place;
+};
+
+/// Play has reached the last tick.
+struct Ended {};
+
+/// Always the last event.
+struct Left {
+  Exit why;
+  std::string detail;  ///< For a person. It may be empty.
+};
+
+using Event = std::variant<Marked, Ended, Left>;
+
+/// A caller's hold on one viewing. Either may outlive the other, and neither calls the other back.
+class Ticket {
+ public:
+  /// What the ticket and its viewer share.
+  struct Stub {
+    Viewer* viewer = nullptr;
+    std::vector<Event> events;
+  };
+
+  explicit Ticket(std::shared_ptr<Stub> stub) : stub_{std::move(stub)} {}
+  Ticket(Ticket&&) noexcept = default;
+  Ticket& operator=(Ticket&& other) noexcept {
+    std::swap(stub_, other.stub_);
+    return *this;
+  }
+  /// Ends the viewing, if it is not over.
+  ~Ticket();
+
+  /// Null once the viewing is over. Ask each time.
+  Viewer* viewer() const { return stub_ ? stub_->viewer : nullptr; }
+  /// What has happened since the last call. Call it every tick: past 4,096, marks are left out.
+  std::vector<Event> take_events() { return std::exchange(stub_->events, {}); }
+
+ private:
+  std::shared_ptr<Stub> stub_;
+};
+
+}  // namespace afterimage::viewing
