@@ -40,7 +40,7 @@ void write_actor(ByteWriter& out, const Actor& actor) {
   for (const auto text : actor_texts) {
     out.text(actor.*text);
   }
-  out.varint(actor.baby ? 1 : 0);
+  out.varint((actor.baby ? 1U : 0U) | (actor.first_hand ? 0U : 2U));
 }
 
 Actor read_actor(ByteReader& in) {
@@ -49,7 +49,9 @@ Actor read_actor(ByteReader& in) {
   for (const auto text : actor_texts) {
     actor.*text = in.text();
   }
-  actor.baby = (in.varint() & 1) != 0;
+  const std::uint64_t flags = in.varint();
+  actor.baby = (flags & 1) != 0;
+  actor.first_hand = (flags & 2) == 0;
   in.require(check(actor).has_value());
   return actor;
 }

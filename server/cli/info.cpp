@@ -24,8 +24,10 @@ Json to_json(const Container& file) {
 
   Json actors = Json::array();
   for (const Actor& actor : replay.actors()) {
-    actors.push_back(
-        {{"name", actor.name}, {"kind", actor.kind}, {"uuid", actor.uuid.to_string()}});
+    actors.push_back({{"name", actor.name},
+                      {"kind", actor.kind},
+                      {"uuid", actor.uuid.to_string()},
+                      {"first_hand", actor.first_hand}});
   }
   Json scenes = Json::array();
   for (const Scene& scene : replay.scenes()) {
@@ -84,7 +86,7 @@ void print_actors(const Replay& replay) {
   std::map<std::string, std::uint64_t> others;
   for (const Actor& actor : replay.actors()) {
     if (actor.is_player()) {
-      players.push_back(actor.name);
+      players.push_back(actor.first_hand ? actor.name : actor.name + " (second-hand)");
     } else {
       ++others[actor.kind];
     }

@@ -109,6 +109,8 @@ struct Actor {
   std::string item;   ///< What a dropped or thrown item is.
   std::string block;  ///< What a falling block is.
   bool baby = false;
+  /// False if its motion is only what a client was sent of it, which is later and coarser.
+  bool first_hand = true;
 
   /// Whether the kind is `player`, in any game's namespace.
   bool is_player() const { return kind == "player" || kind.ends_with(":player"); }
