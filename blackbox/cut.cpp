@@ -66,8 +66,8 @@ class Register {
     }
   }
 
-  Secrets secrets() const {
-    Secrets secrets{*hidden_};
+  Secrets secrets(const Sieve& sieve) const {
+    Secrets secrets{.uuids = *hidden_, .sieve = sieve};
     for (const auto& [uuid, name] : concealed_) {
       if (!seen_.contains(uuid)) {
         secrets.names.insert(name);
@@ -122,7 +122,7 @@ Header header_for(const Snapshot::State& snapshot, const Trail& trail, Tick firs
 
 }  // namespace
 
-Result<Replay> Snapshot::cut() const {
+Result<Replay> Snapshot::cut(const Sieve& sieve) const {
   const State& snapshot = *state_;
   if (!snapshot.history) {
     return fail(Errc::invalid, "the window is empty: the black box holds no ticks");
@@ -166,7 +166,7 @@ Result<Replay> Snapshot::cut() const {
                     std::to_string(before.count()) + " seconds");
   }
   return record_shots(snapshot, header_for(snapshot, trail, shots.front().first), shots,
-                      everybody.secrets(), rerun, ground);
+                      everybody.secrets(sieve), rerun, ground);
 }
 
 }  // namespace afterimage

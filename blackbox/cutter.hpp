@@ -21,10 +21,11 @@ struct Shot {
   Route route;
 };
 
-/// Those of whom a capture may say nothing at any tick.
+/// Those of whom a capture may say nothing: at any tick, or at those that the sieve chooses.
 struct Secrets {
   std::set<Uuid> uuids;
   std::set<std::string_view> names;
+  Sieve sieve;
 };
 
 /// Records what is in `shots`, which follow one another, and starts `rerun` again to do it.

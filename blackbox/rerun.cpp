@@ -65,6 +65,7 @@ void Rerun::restart() {
 }
 
 void Rerun::advance_to(Tick tick) {
+  tick_ = tick;
   const auto& commits = history_->log.commits;
   while (next_commit_ < commits.end() && commits[next_commit_].tick < tick) {
     open_tick();

@@ -55,6 +55,7 @@ class Rerun {
   void advance_to(Tick tick);
   void restart();
 
+  Tick tick() const { return tick_; }
   /// By slot.
   std::span<const Body> bodies() const { return bodies_; }
   /// Null if the ring was not keeping it.
@@ -78,6 +79,7 @@ class Rerun {
   Bytes bytes_;
   std::size_t next_commit_;
   Commit cursor_;
+  Tick tick_;
 
   std::vector<Body> bodies_;
   std::vector<std::size_t> unsettled_;  // Slots that say something about this tick alone.

@@ -39,7 +39,15 @@ bool Viewfinder::sees(WorldId world, BlockPos at) const {
 bool Viewfinder::conceals(const Rerun::Body& body, bool blow) const {
   const bool just_lost =
       blow && body.standing == Standing::spectating && is_placed(body.standing_before);
-  return (is_concealed(body.standing) && !just_lost) || secrets_->uuids.contains(body.actor->uuid);
+  return (is_concealed(body.standing) && !just_lost) ||
+         secrets_->uuids.contains(body.actor->uuid) || !passes_sieve(body, blow);
+}
+
+bool Viewfinder::passes_sieve(const Rerun::Body& body, bool blow) const {
+  const auto& passes = secrets_->sieve.actor;
+  const Uuid& uuid = body.actor->uuid;
+  return !passes || passes(uuid, rerun_->tick()) ||
+         ((blow || body.leaving) && passes(uuid, rerun_->tick() - 1));
 }
 
 bool Viewfinder::may_name(const Rerun::Body& body, bool blow) const {
@@ -59,6 +67,9 @@ bool Viewfinder::gives_away(std::string_view text, bool blow) const {
 }
 
 std::optional<Mark> Viewfinder::admit(const FeedState::MarkEvent& event) const {
+  if (secrets_->sieve.mark && !secrets_->sieve.mark(event.mark, rerun_->tick())) {
+    return std::nullopt;
+  }
   Mark mark = event.mark;
   const Rerun::Body* actor = rerun_->find(mark.actor);
   const Rerun::Body* target = rerun_->find(mark.target);

@@ -27,6 +27,7 @@ class Viewfinder {
   // Games often respawn the loser, or make them a spectator, in the very tick of the last blow.
   // So for a `blow`, it is enough that they were in the shot at the tick before.
   bool conceals(const Rerun::Body& body, bool blow) const;
+  bool passes_sieve(const Rerun::Body& body, bool blow) const;
   bool may_name(const Rerun::Body& body, bool blow) const;
   bool gives_away(std::string_view text, bool blow) const;
 

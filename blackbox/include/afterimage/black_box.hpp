@@ -56,6 +56,13 @@ struct CaptureOptions {
   std::optional<UtcTime> now;
 };
 
+/// Narrows a capture to what one player was shown. Either test may be left empty, to pass all.
+struct Sieve {
+  /// An actor that fails is left out of that tick as if they were hidden.
+  std::function<bool(const Uuid& actor, Tick tick)> actor;
+  std::function<bool(const Mark& mark, Tick tick)> mark;
+};
+
 /// A capture that has yet to be cut. It is immutable and cheap to copy, and outlives its box.
 class Snapshot {
  public:
@@ -64,7 +71,7 @@ class Snapshot {
   explicit Snapshot(std::shared_ptr<const State> state) : state_{std::move(state)} {}
 
   /// This is the slow part, so call it on another thread. Fails if the window is empty.
-  [[nodiscard]] Result<Replay> cut() const;
+  [[nodiscard]] Result<Replay> cut(const Sieve& sieve = {}) const;
 
  private:
   std::shared_ptr<const State> state_;
