@@ -1,1 +1,1 @@
-target_sources(afterimage_server PRIVATE proxy.cpp)
+target_sources(afterimage_server PRIVATE proxy.cpp relay.cpp)

@@ -10,6 +10,7 @@ target_sources(afterimage_protocol PRIVATE
   mcpr_notes.cpp
   metadata.cpp
   particles.cpp
+  passage.cpp
   read_actions.cpp
   read_effects.cpp
   read_entities.cpp

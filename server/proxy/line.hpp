@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include "minecraft/frames.hpp"
+#include "net/loop.hpp"
+
+namespace afterimage::proxy {
+
+/// One of a relay's two connections.
+struct Line {
+  Line(net::Socket connected, minecraft::Zlib& zlib, std::size_t most)
+      : socket{std::move(connected)}, inbox{zlib, most}, outbox{zlib} {}
+
+  void start_compression(std::size_t threshold) {
+    inbox.start_compression();
+    outbox.start_compression(threshold);
+  }
+
+  void flush() {
+    socket.send(outbox.view());
+    outbox.clear();
+  }
+
+  std::size_t backlog() const { return socket.backlog() + outbox.size(); }
+
+  net::Socket socket;
+  minecraft::FrameReader inbox;
+  minecraft::FrameWriter outbox;
+};
+
+}  // namespace afterimage::proxy
