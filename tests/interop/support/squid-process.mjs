@@ -8,6 +8,7 @@ import { groundLevel, stateOf } from "./upstream-level.mjs";
 import { patience } from "./patience.mjs";
 
 const require = createRequire(import.meta.url);
+// @ts-expect-error It has no typings.
 const { createMCServer } = require("flying-squid");
 const { Vec3 } = require("vec3");
 

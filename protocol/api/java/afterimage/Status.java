@@ -1,0 +1,13 @@
+package afterimage;
+
+import afterimage.wire.Wire;
+
+/** Where a playback is. Its tick is counted from the recording's start. */
+public record Status(
+    long tick, long ticks, int tickRate, boolean paused, double speed, boolean looping) {
+  static Status of(Wire.Response response) {
+    Wire.Status wire = response.getStatus();
+    return new Status(wire.getTick(), wire.getTicks(), wire.getTickRate(), wire.getPaused(),
+        wire.getSpeed(), wire.getLooping());
+  }
+}
