@@ -7,12 +7,18 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <spdlog/spdlog.h>
 
+#include "minecraft/inbound/realm.hpp"
 #include "wording.hpp"
 
 namespace afterimage {
 namespace {
 
 constexpr std::size_t most_acquaintances = 20'000;
+
+Result<Replay> cut_as_shown(const Snapshot& snapshot, const minecraft::Testimony& testimony) {
+  return snapshot.cut({std::bind_front(&minecraft::Testimony::saw, &testimony),
+                       std::bind_front(&minecraft::Testimony::heard, &testimony)});
+}
 
 }  // namespace
 
@@ -52,12 +58,20 @@ std::optional<Uuid> Studio::player_named(std::string_view name) const {
 }
 
 Result<> Studio::capture(const Subject& subject, CaptureOptions options, OnSaved on_saved) {
-  if (const Uuid* player = std::get_if<Uuid>(&subject)) {
-    options.header.attributes["subject"] = player->to_string();
+  std::optional<Uuid> player;
+  if (const Uuid* uuid = std::get_if<Uuid>(&subject)) {
+    player = *uuid;
+    options.header.attributes["subject"] = uuid->to_string();
   }
-  const auto save = [this, on_saved = std::move(on_saved)](const Snapshot& snapshot) {
+  const auto save = [this, player, on_saved = std::move(on_saved)](const Snapshot& snapshot) {
     --awaited_;
-    saving_.push_back({store_->save([snapshot] { return snapshot.cut(); }), on_saved});
+    std::function<Result<Replay>()> cut = [snapshot] { return snapshot.cut(); };
+    if (realm_ && player) {
+      cut = [snapshot, player, statements = realm_->statements(*player)] {
+        return cut_as_shown(snapshot, {*player, statements});
+      };
+    }
+    saving_.push_back({store_->save(std::move(cut)), on_saved});
   };
   return box_.capture(subject, std::move(options), save).map([this] { ++awaited_; });
 }

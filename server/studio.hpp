@@ -4,6 +4,7 @@
 #include <functional>
 #include <list>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,10 @@
 #include "vitals.hpp"
 
 namespace afterimage {
+
+namespace minecraft {
+class Realm;
+}
 
 /// One game server's feed and black box, and the way from there to the catalog. Whoever writes the
 /// feed commits it, and calls `tick`.
@@ -30,6 +35,9 @@ class Studio {
   ~Studio();
 
   Feed& feed() { return feed_; }
+
+  /// From here on, a capture of an actor holds only what the realm says that they were shown.
+  void witness(std::shared_ptr<const minecraft::Realm> realm) { realm_ = std::move(realm); }
 
   /// Call it before a player is first in the feed. It hides those whom the settings name.
   void meet(Uuid player, std::string_view name);
@@ -64,6 +72,7 @@ class Studio {
   Vitals* vitals_;
   Feed feed_;
   BlackBox box_;
+  std::shared_ptr<const minecraft::Realm> realm_;
 
   std::map<std::string, Acquaintance> players_;  // By name, in lower case.
   std::uint64_t meetings_ = 0;

@@ -1,1 +1,1 @@
-target_sources(afterimage_server PRIVATE proxy.cpp relay.cpp)
+target_sources(afterimage_server PRIVATE proxy.cpp relay.cpp server_clock.cpp tripwire.cpp)

@@ -4,25 +4,48 @@
 #include <list>
 #include <utility>
 
+#include <spdlog/spdlog.h>
+
+#include "minecraft/inbound/realm.hpp"
 #include "proxy/relay.hpp"
+#include "proxy/server_clock.hpp"
+#include "proxy/tripwire.hpp"
+#include "studio.hpp"
+#include "wording.hpp"
 
 namespace afterimage::proxy {
 namespace {
 
-class Proxy final : public login::Host {
+class Proxy final : public login::Host, public minecraft::Realm::Listener {
  public:
-  explicit Proxy(Venue& venue) : venue_{&venue} {}
+  explicit Proxy(Venue& venue)
+      : venue_{&venue},
+        realm_{std::make_shared<minecraft::Realm>(venue.studio->feed(), *this,
+                                                  venue.settings.system_messages)},
+        tripwire_{venue.settings.triggers, *venue.studio, venue.vitals} {
+    venue.studio->witness(realm_);
+  }
 
-  void admit(login::Arrival arrival) override { relays_.emplace_back(*venue_, std::move(arrival)); }
+  void admit(login::Arrival arrival) override {
+    relays_.emplace_back(*venue_, *realm_, std::move(arrival));
+  }
 
   void tick() override {
     std::ranges::for_each(relays_, &Relay::tick);
     relays_.remove_if([](const Relay& relay) { return relay.ended(); });
     venue_->vitals.players =
-        static_cast<std::uint64_t>(std::ranges::count_if(relays_, &Relay::is_player));
+        static_cast<std::uint64_t>(std::ranges::count_if(relays_, &Relay::is_playing));
+
+    if (std::ranges::none_of(relays_, &Relay::is_read)) {
+      clock_.lose_track(now());
+    }
+    if (const std::optional<Tick> tick = clock_.step(now())) {
+      commit(*tick);
+    }
   }
 
   void close() override {
+    closing_ = true;
     for (Relay& relay : relays_) {
       relay.dismiss("The server's proxy is stopping. Join again in a moment.");
     }
@@ -31,7 +54,59 @@ class Proxy final : public login::Host {
   bool closed() const override { return relays_.empty(); }
 
  private:
+  void commit(Tick tick) {
+    // Each second even if it is the same, since a world may have been added.
+    if (const std::optional<double> tps = clock_.tps();
+        tps != tps_ || (tps && tick.count % 20 == 0)) {
+      tps_ = tps;
+      venue_->studio->feed().mark(
+          {.kind = marks::server, .numbers = tps ? std::vector{*tps} : std::vector<double>{}});
+    }
+    if (const Result<> committed = realm_->commit(tick);
+        !committed && !std::exchange(warned_, true)) {
+      spdlog::warn("some of what the server sends cannot be recorded, starting with this: {}",
+                   printable(committed.error().message));
+    }
+  }
+
+  net::Clock::time_point now() const override { return net::Clock::now(); }
+  void timed(std::int64_t age) override { clock_.hear(age, now()); }
+
+  void met(const Actor& player) override {
+    // A statue or a disguise must not take a real player's name.
+    if (player.first_hand || !is_taken(player.name)) {
+      venue_->studio->meet(player.uuid, player.name);
+    }
+  }
+
+  bool is_taken(std::string_view name) const {
+    const std::optional<Uuid> holder = venue_->studio->player_named(name);
+    return holder && venue_->studio->feed().find(*holder);
+  }
+
+  void fought(const Uuid& attacker, const Uuid& victim) override {
+    tripwire_.fought(attacker, victim, now());
+  }
+
+  void died(const Uuid& player) override { tripwire_.died(player, now()); }
+
+  void commanded(const Actor& player, std::string_view line) override {
+    tripwire_.commanded(player, line, now());
+  }
+
+  void left(const Uuid& player) override {
+    if (!closing_) {
+      tripwire_.left(player, now());
+    }
+  }
+
   Venue* venue_;
+  std::shared_ptr<minecraft::Realm> realm_;
+  ServerClock clock_{net::Clock::now()};
+  Tripwire tripwire_;
+  std::optional<double> tps_;
+  bool warned_ = false;
+  bool closing_ = false;
   std::list<Relay> relays_;
 };
 

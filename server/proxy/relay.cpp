@@ -33,8 +33,9 @@ viewing::Seat::Phase seat_phase(minecraft::Phase phase) {
 
 }  // namespace
 
-Relay::Relay(Venue& venue, login::Arrival arrival)
+Relay::Relay(Venue& venue, minecraft::Realm& realm, login::Arrival arrival)
     : venue_{&venue},
+      realm_{&realm},
       client_{std::move(arrival.socket), venue.zlib, minecraft::max_frame_size},
       arrival_{std::move(arrival)},  // NOLINT(bugprone-use-after-move): only its socket has gone.
       version_{minecraft::Version::find(arrival_.handshake.protocol)},
@@ -45,7 +46,7 @@ Relay::Relay(Venue& venue, login::Arrival arrival)
                                  }),
               venue.zlib, minecraft::max_packet_size},
       passage_{version_},
-      blind_{!is_player()} {
+      blind_{asks_status()} {
   const auto on_close = [this] { hang_up(); };
   client_.socket.start(
       {[this](ByteView bytes) { receive(client_, server_, &Relay::read_client, bytes); },
@@ -73,7 +74,7 @@ void Relay::tick() {
 
   const bool logging_in = !blind_ && passage_.server_phase() == Phase::login;
   const auto age = net::Clock::now() - opened_;
-  if (is_player() ? logging_in && age > longest_login : age > longest_status) {
+  if (asks_status() ? age > longest_status : logging_in && age > longest_login) {
     dismiss("The server took too long to answer.");
   }
 }
@@ -106,7 +107,7 @@ void Relay::receive(Line& from, Line& to, Read read, ByteView bytes) {
     const auto packet = from.inbox.next();
     if (!packet) {
       // Whether that ends the connection is for its two ends to say.
-      ++venue_->vitals.unread_packets;
+      count(false);
       spdlog::warn("{} is no longer recorded first-hand: {}", printable(arrival_.identity.name),
                    packet.error().message);
       go_blind();
@@ -161,7 +162,7 @@ void Relay::read_login(Turn turn, ByteView packet, ByteView frame) {
     client_.start_compression(*passage_.threshold());
     server_.start_compression(*passage_.threshold());
   } else if (turn == Turn::admission) {
-    admit();
+    admit(packet);
   }
 }
 
@@ -171,10 +172,15 @@ void Relay::read_client(ByteView packet, ByteView frame) {
   if (phase == Phase::login || !seat_ || seat_->from_client(seat_phase(phase), packet)) {
     server_.outbox.forward(frame);
     ++venue_->vitals.forwarded_packets;
+    if (phase == Phase::play) {
+      record_reply(packet);
+    }
   }
 }
 
 void Relay::pass_to_client(Phase phase, ByteView packet, ByteView frame) {
+  // First, since the seat may answer it.
+  count(decoder_->read(packet));
   if (!seat_ || seat_->from_server(seat_phase(phase), packet)) {
     client_.outbox.forward(frame);
     ++venue_->vitals.forwarded_packets;
@@ -186,6 +192,12 @@ void Relay::release_bundle() {
       [this](ByteView packet, ByteView frame) { pass_to_client(Phase::play, packet, frame); });
 }
 
+void Relay::record_reply(ByteView packet) {
+  if (decoder_) {
+    count(decoder_->read_reply(packet));
+  }
+}
+
 void Relay::write(Line& to, ByteView packet) const {
   if (const Result<> written = to.outbox.write(packet); !written) {
     spdlog::warn("a packet for the connection of {} was left out: {}",
@@ -193,12 +205,18 @@ void Relay::write(Line& to, ByteView packet) const {
   }
 }
 
-void Relay::admit() {
+void Relay::admit(ByteView packet) {
+  decoder_.emplace(*version_, *realm_);
+  count(decoder_->read(packet));
+
   login::Identity identity = arrival_.identity;
   identity.uuid = passage_.player();
   seat_ = viewing::Seat::make(*venue_, *version_, identity, arrival_.identity.uuid,
-                              {[this](ByteView packet) { write(client_, packet); },
-                               [this](ByteView packet) { write(server_, packet); },
+                              {[this](ByteView ours) { write(client_, ours); },
+                               [this](ByteView ours) {
+                                 write(server_, ours);
+                                 record_reply(ours);
+                               },
                                [this] { return client_.backlog() > ground_backlog; }});
 }
 
@@ -208,6 +226,7 @@ void Relay::go_blind() {
   }
   seat_.reset();
   release_bundle();
+  decoder_.reset();
   blind_ = true;
   client_.outbox.forward(server_.inbox.rest());
   server_.outbox.forward(client_.inbox.rest());
@@ -232,6 +251,7 @@ void Relay::hang_up() {
   hung_up_ = net::Clock::now();
   release_bundle();
   seat_.reset();
+  decoder_.reset();
   flush();
   client_.socket.finish();
   server_.socket.finish();

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "login/arrival.hpp"
+#include "minecraft/inbound/decoder.hpp"
 #include "minecraft/inbound/passage.hpp"
 #include "proxy/bundle.hpp"
 #include "proxy/line.hpp"
@@ -17,7 +18,7 @@ namespace afterimage::proxy {
 /// on the way only while that is possible; after that the relay is blind, and copies bytes.
 class Relay {
  public:
-  Relay(Venue& venue, login::Arrival arrival);
+  Relay(Venue& venue, minecraft::Realm& realm, login::Arrival arrival);
   Relay(const Relay&) = delete;
   Relay& operator=(const Relay&) = delete;
   ~Relay();
@@ -27,7 +28,9 @@ class Relay {
   /// Brings the player back from any playback, tells them why if they can be told, and hangs up.
   void dismiss(std::string_view reason);
 
-  bool is_player() const { return arrival_.handshake.intent != login::Handshake::Intent::status; }
+  bool is_playing() const { return !asks_status() && !hung_up_; }
+  /// Whether what passes goes into the realm.
+  bool is_read() const { return decoder_.has_value(); }
   /// Nothing is left to do but destroy it.
   bool ended() const;
 
@@ -35,26 +38,32 @@ class Relay {
   using Phase = minecraft::Phase;
   using Read = void (Relay::*)(ByteView packet, ByteView frame);
 
+  bool asks_status() const { return arrival_.handshake.intent == login::Handshake::Intent::status; }
+
   void receive(Line& from, Line& to, Read read, ByteView bytes);
   void read_server(ByteView packet, ByteView frame);
   void read_login(minecraft::Passage::Turn turn, ByteView packet, ByteView frame);
   void read_client(ByteView packet, ByteView frame);
   void pass_to_client(Phase phase, ByteView packet, ByteView frame);
   void release_bundle();
+  void record_reply(ByteView packet);
+  void count(bool was_read) const { venue_->vitals.unread_packets += was_read ? 0 : 1; }
   void write(Line& to, ByteView packet) const;
 
-  void admit();
+  void admit(ByteView packet);
   void go_blind();
   void flush();
   void hang_up();
 
   Venue* venue_;
+  minecraft::Realm* realm_;
   Line client_;
   login::Arrival arrival_;  // Without its socket.
   const minecraft::Version* version_;
   Line server_;
   minecraft::Passage passage_;
   Bundle bundle_;
+  std::optional<minecraft::Decoder> decoder_;
   std::unique_ptr<viewing::Seat> seat_;
 
   bool blind_ = false;

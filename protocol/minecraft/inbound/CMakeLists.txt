@@ -3,6 +3,7 @@ target_sources(afterimage_protocol PRIVATE
   blows.cpp
   bodies.cpp
   decoder.cpp
+  figures.cpp
   ground.cpp
   items.cpp
   mcpr.cpp
@@ -17,7 +18,12 @@ target_sources(afterimage_protocol PRIVATE
   read_ground.cpp
   read_motion.cpp
   read_players.cpp
+  read_replies.cpp
+  read_self.cpp
   read_session.cpp
+  realm.cpp
   registries.cpp
   sections.cpp
+  self.cpp
+  sightline.cpp
   view.cpp)

@@ -1,5 +1,6 @@
 #include "minecraft/inbound/blows.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace afterimage::minecraft::inbound {
@@ -37,6 +38,15 @@ void Blows::qualify(ActorId victim, int hit) {
 
 void Blows::death(ActorId victim, std::optional<ActorId> killer) {
   marks_.push_back({.kind = marks::death, .actor = victim, .target = killer});
+}
+
+void Blows::explain_death(ActorId victim, std::string message) {
+  const auto death = std::ranges::find_if(marks_, [victim](const Mark& mark) {
+    return mark.kind == marks::death && mark.actor == victim;
+  });
+  if (death != marks_.end()) {
+    death->text = std::move(message);
+  }
 }
 
 void Blows::respawn(ActorId actor) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,8 @@ class Blows {
   void qualify(ActorId victim, int hit);
 
   void death(ActorId victim, std::optional<ActorId> killer);
+  /// Gives this tick's death of `victim` its message.
+  void explain_death(ActorId victim, std::string message);
   void respawn(ActorId actor);
 
   void end_tick(Feed& feed, WorldId world);

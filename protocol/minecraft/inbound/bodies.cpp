@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "bytes.hpp"
+
 namespace afterimage::minecraft::inbound {
 namespace {
 
@@ -18,42 +20,33 @@ const Body& carrier_of(const Body& body) {
   return *carrier;
 }
 
-Sample sample_of(const Body& body) {
-  Sample sample = body.sample;
-  sample.flags.invisible = body.invisible || body.marker;
-  if (body.spectating) {
-    sample.presence = Presence::spectating;
-  } else if (body.dead) {
-    sample.presence = Presence::dead;
-  }
-  return sample;
-}
-
-/// To the feed, one who is removed and spawned again within a tick has never left.
-void start_afresh(Feed& feed, ActorId id) {
-  for (const std::string_view slot : tracks::equipment) {
-    feed.set(id, slot, {});
-  }
-  feed.set(id, tracks::mount, {});
-  feed.mark({.kind = marks::teleport, .actor = id});
+/// For what is sent with none, so that all clients still mean the same. Version 8 is no game's.
+Uuid uuid_from(EntityId entity) {
+  ByteWriter bytes;
+  bytes.fixed(std::uint64_t{0x8001});
+  bytes.fixed(std::uint64_t{1} << 63 | static_cast<std::uint32_t>(entity));
+  Uuid uuid;
+  std::ranges::copy(bytes.view(), uuid.bytes.begin());
+  return uuid;
 }
 
 }  // namespace
 
-Body* Bodies::add(Body body, WorldId world) {
+Body* Bodies::add(Body body) {
   remove(body.entity);
-  const Uuid uuid = body.actor.uuid;
-  if (uuid != Uuid{} && !by_uuid_.try_emplace(uuid, body.entity).second) {
-    return nullptr;
+  if (body.actor.uuid == Uuid{}) {
+    body.actor.uuid = uuid_from(body.entity);
   }
-
-  body.id = feed_->add(body.actor, sample_of(body), world);
-  if (uuid != Uuid{} && departed_.erase(uuid) > 0) {
-    start_afresh(*feed_, body.id);
+  if (!by_uuid_.try_emplace(body.actor.uuid, body.entity).second) {
+    return nullptr;
   }
   Body& added = bodies_[body.entity];
   added = std::move(body);
+  figures_->join(added);
   touch(added);
+  if (sightline_) {
+    sightline_->gain(added.actor.uuid);
+  }
   return &added;
 }
 
@@ -67,21 +60,22 @@ void Bodies::remove(EntityId entity) {
     dismount(*body.riders.back());
   }
   if (body.vehicle) {
-    std::erase(body.vehicle->riders, &body);
+    dismount(body);
   }
-  feed_->remove(body.id);
+  if (sightline_) {
+    sightline_->lose(body.actor.uuid);
+  }
+  figures_->leave(body);
   by_uuid_.erase(body.actor.uuid);
-  departed_[body.actor.uuid] = body.id;
   bodies_.erase(found);
 }
 
-void Bodies::clear() {
-  for (const auto& [entity, body] : bodies_) {
-    feed_->remove(body.id);
-    departed_[body.actor.uuid] = body.id;
+void Bodies::clear(const Body* but) {
+  for (auto next = bodies_.begin(); next != bodies_.end();) {
+    if (const Body& body = (next++)->second; &body != but) {
+      remove(body.entity);
+    }
   }
-  bodies_.clear();
-  by_uuid_.clear();
 }
 
 const Body* Bodies::find(EntityId entity) const {
@@ -99,9 +93,9 @@ std::optional<ActorId> Bodies::actor(EntityId entity) const {
   return body ? std::optional{body->id} : std::nullopt;
 }
 
-std::optional<ActorId> Bodies::departed(const Uuid& uuid) const {
-  const auto found = departed_.find(uuid);
-  return found != departed_.end() ? std::optional{found->second} : std::nullopt;
+std::optional<ActorId> Bodies::spoken_for(EntityId entity) const {
+  const Body* body = find(entity);
+  return body && body->speaks() ? std::optional{body->id} : std::nullopt;
 }
 
 Body* Bodies::edit(EntityId entity) {
@@ -140,7 +134,6 @@ void Bodies::end_tick() {
   for (std::size_t i = 0; i < changed_.size(); ++i) {
     if (Body* body = edit(changed_[i])) {
       body->sample.position = carrier_of(*body).sample.position;
-      feed_->update(body->id, sample_of(*body));
       std::ranges::for_each(body->riders, [&](Body* rider) { touch(*rider); });
     }
   }
@@ -151,12 +144,12 @@ void Bodies::end_tick() {
     }
   }
   changed_.clear();
-  departed_.clear();
 }
 
 void Bodies::touch(Body& body) {
   if (!std::exchange(body.changed, true)) {
     changed_.push_back(body.entity);
+    figures_->touch(*body.figure);
   }
 }
 
@@ -169,17 +162,12 @@ void Bodies::mount(Body& rider, Body& vehicle) {
   }
   rider.vehicle = &vehicle;
   vehicle.riders.push_back(&rider);
-  if (rider.fresh || vehicle.fresh) {
-    feed_->set(rider.id, tracks::mount, vehicle.id);
-  } else {
-    feed_->mark({.kind = marks::mount, .actor = rider.id, .target = vehicle.id});
-  }
 }
 
 void Bodies::dismount(Body& rider) {
   std::erase(rider.vehicle->riders, &rider);
   rider.vehicle = nullptr;
-  feed_->mark({.kind = marks::dismount, .actor = rider.id});
+  touch(rider);
 }
 
 }  // namespace afterimage::minecraft::inbound

@@ -13,6 +13,7 @@ using namespace inbound;
 using clientbound::Configuration;
 using clientbound::Login;
 using clientbound::Play;
+using Reply = serverbound::Play;
 
 struct Reader {
   std::string_view kind;
@@ -29,8 +30,7 @@ struct Route {
 using Readers = std::array<Reader, 256>;
 
 template <class Kind>
-constexpr Readers by_kind(std::initializer_list<Route<Kind>> routes) {
-  Readers readers{};
+constexpr Readers by_kind(std::initializer_list<Route<Kind>> routes, Readers readers = {}) {
   for (const Route<Kind>& route : routes) {
     readers[static_cast<std::uint8_t>(route.kind)] = route.reader;
   }
@@ -85,6 +85,39 @@ constexpr Readers play_readers = by_kind<Play>({
     {Play::world_event, {"world_event", readers::world_event}},
 });
 
+/// What a live client is sent is also read with these.
+constexpr Readers live_readers = by_kind<Play>(
+    {
+        {Play::death_combat_event, {"death_combat_event", readers::death_combat_event}},
+        {Play::game_state_change, {"game_state_change", readers::game_state_change}},
+        {Play::held_item_slot, {"held_item_slot", readers::held_item_slot}},
+        {Play::keep_alive, {"keep_alive", readers::keep_alive}},
+        {Play::kick_disconnect, {"kick_disconnect", readers::kick_disconnect}},
+        {Play::ping, {"ping", readers::ping}},
+        {Play::set_player_inventory, {"set_player_inventory", readers::set_player_inventory}},
+        {Play::set_slot, {"set_slot", readers::set_slot}},
+        {Play::system_chat, {"system_chat", readers::system_chat}},
+        {Play::update_health, {"update_health", readers::update_health}},
+        {Play::update_time, {"update_time", readers::update_time}},
+        {Play::window_items, {"window_items", readers::window_items}},
+    },
+    play_readers);
+
+constexpr Readers reply_readers = by_kind<Reply>({
+    {Reply::arm_animation, {"arm_animation", replies::arm_animation}},
+    {Reply::chat_command, {"chat_command", replies::chat_command}},
+    {Reply::chat_command_signed, {"chat_command_signed", replies::chat_command}},
+    {Reply::flying, {"flying", replies::flying}},
+    {Reply::held_item_slot, {"held_item_slot", replies::held_item_slot}},
+    {Reply::keep_alive, {"keep_alive", replies::keep_alive}},
+    {Reply::look, {"look", replies::look}},
+    {Reply::pong, {"pong", replies::pong}},
+    {Reply::position, {"position", replies::position}},
+    {Reply::position_look, {"position_look", replies::position_look}},
+    {Reply::teleport_confirm, {"teleport_confirm", replies::teleport_confirm}},
+    {Reply::window_click, {"window_click", replies::window_click}},
+});
+
 /// Reads a packet's id.
 template <class Kind>
 Reader choose(const Readers& readers, Packet& in) {
@@ -93,8 +126,8 @@ Reader choose(const Readers& readers, Packet& in) {
                                       : Reader{"unknown"};
 }
 
-Reader choose(Phase phase, Packet& in) {
-  switch (phase) {
+Reader choose(const View& view, Packet& in) {
+  switch (view.phase) {
     case Phase::login:
       return choose<Login>(login_readers, in);
     case Phase::configuration:
@@ -102,44 +135,47 @@ Reader choose(Phase phase, Packet& in) {
     case Phase::play:
       break;
   }
-  return choose<Play>(play_readers, in);
+  return choose<Play>(view.self ? live_readers : play_readers, in);
 }
 
 }  // namespace
 
 struct Decoder::State {
-  State(const Version& protocol, Feed& feed) : version{protocol}, view{feed} {}
+  State(const Version& protocol, Realm::State& realm) : version{protocol}, view{realm} {}
+
+  bool run(const Reader& reader, Packet& in) {
+    ++tally.packets;
+    if (reader.read) {
+      reader.read(in, view);
+    } else if (in.ok()) {
+      ++tally.unused;
+      return true;
+    }
+    if (!in.done()) {
+      ++tally.unread[std::string{reader.kind}];
+    }
+    return in.done();
+  }
 
   const Version& version;
   View view;
   Tally tally;
 };
 
-Decoder::Decoder(const Version& version, Feed& feed)
-    : state_{std::make_unique<State>(version, feed)} {}
+Decoder::Decoder(const Version& version, Realm& realm)
+    : state_{std::make_unique<State>(version, *realm.state_)} {}
 Decoder::Decoder(Decoder&&) noexcept = default;
 Decoder& Decoder::operator=(Decoder&&) noexcept = default;
 Decoder::~Decoder() = default;
 
-void Decoder::read(ByteView packet) {
-  Tally& tally = state_->tally;
-  ++tally.packets;
-
+bool Decoder::read(ByteView packet) {
   Packet in{state_->version, packet};
-  const Reader reader = choose(state_->view.phase, in);
-  if (reader.read) {
-    reader.read(in, state_->view);
-  } else if (in.ok()) {
-    ++tally.unused;
-    return;
-  }
-  if (!in.done()) {
-    ++tally.unread[std::string{reader.kind}];
-  }
+  return state_->run(choose(state_->view, in), in);
 }
 
-void Decoder::end_tick() {
-  state_->view.end_tick();
+bool Decoder::read_reply(ByteView packet) {
+  Packet in{state_->version, packet};
+  return state_->view.self && state_->run(choose<Reply>(reply_readers, in), in);
 }
 
 bool Decoder::in_bundle() const {

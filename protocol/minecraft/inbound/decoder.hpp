@@ -9,6 +9,7 @@
 #include <afterimage/feed.hpp>
 
 #include "bytes.hpp"
+#include "minecraft/inbound/realm.hpp"
 #include "minecraft/version.hpp"
 
 namespace afterimage::minecraft {
@@ -30,23 +31,21 @@ struct Arrival {
   std::uint64_t visit = 0;
 };
 
-/// Writes what one client is sent into a feed, from the start of its login on. The client's own
-/// player is an actor only if the packets spawn it, as ReplayMod's do and a server's do not.
-///
-/// The caller keeps the time and commits the feed, which must outlive the decoder. Use it on the
-/// feed's thread.
+/// Writes what one client is sent into a realm, from the start of its login on. Destroying it is
+/// the client's leaving.
 class Decoder {
  public:
-  Decoder(const Version& version, Feed& feed);
+  Decoder(const Version& version, Realm& realm);
   Decoder(Decoder&&) noexcept;
   Decoder& operator=(Decoder&&) noexcept;
   ~Decoder();
 
-  /// Takes a packet's id and body, which may be anything. One that cannot be read is counted and
-  /// changes nothing, except that an unknown item component hides only what comes after it.
-  void read(ByteView packet);
-  /// Writes the rest of this tick to the feed. Call it before each commit.
-  void end_tick();
+  /// Takes a packet's id and body, which may be anything, and says whether it could be read. If not
+  /// it is counted and changes nothing, except that an unknown item component hides only what comes
+  /// after it.
+  bool read(ByteView packet);
+  /// The same for a packet of the play phase that a live client sends.
+  bool read_reply(ByteView packet);
 
   /// The packets of a bundle are meant for one tick.
   bool in_bundle() const;

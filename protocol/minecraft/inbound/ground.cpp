@@ -12,11 +12,19 @@ void Ground::reset(WorldId world, Heights heights) {
   heights_ = heights;
 }
 
+bool Ground::needs_blocks(ChunkPos at) const {
+  return chunks_.contains(at) || !leases_->contains({world_, at});
+}
+
 bool Ground::load(ChunkPos at, std::span<const SectionPtr> sections) {
-  if (chunks_.size() == max_chunks && !chunks_.contains(at)) {
-    return false;
+  if (!chunks_.contains(at)) {
+    const bool leased = leases_->contains({world_, at});
+    if (chunks_.size() == max_chunks || (!leased && leases_->size() == max_leases)) {
+      return false;
+    }
+    chunks_.insert(at);
+    ++leases_->try_emplace({world_, at}, Lease{.heights = heights_}).first->second.clients;
   }
-  chunks_.insert(at);
   for (std::int64_t y = heights_.min_section(); const SectionPtr& section : sections) {
     feed_->load({at.x, y++, at.z}, section, world_);
   }
@@ -24,17 +32,20 @@ bool Ground::load(ChunkPos at, std::span<const SectionPtr> sections) {
 }
 
 void Ground::unload(ChunkPos at) {
-  if (chunks_.erase(at) == 0) {
+  const auto lease = leases_->find({world_, at});
+  if (chunks_.erase(at) == 0 || --lease->second.clients > 0) {
     return;
   }
-  for (std::int64_t i = 0; i < heights_.sections(); ++i) {
-    feed_->unload({at.x, heights_.min_section() + i, at.z}, world_);
+  const Heights heights = lease->second.heights;
+  for (std::int64_t i = 0; i < heights.sections(); ++i) {
+    feed_->unload({at.x, heights.min_section() + i, at.z}, world_);
   }
+  leases_->erase(lease);
 }
 
 void Ground::change(BlockPos at, std::string_view became) {
   const auto was = feed_->block_at(at, world_);
-  if (was && *was != became) {
+  if (was && *was != became && chunks_.contains({at.x >> 4, at.z >> 4})) {
     // A copy, since the write ends the view.
     feed_->block(at, became, std::string{*was}, world_);
   }

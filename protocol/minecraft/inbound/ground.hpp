@@ -3,9 +3,11 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <set>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include <afterimage/feed.hpp>
 
@@ -20,21 +22,37 @@ struct ChunkPos {
   friend constexpr auto operator<=>(ChunkPos, ChunkPos) = default;
 };
 
+/// A chunk is in the feed for as long as any client has it.
+struct Lease {
+  std::size_t clients = 0;
+  Heights heights;
+};
+
+using Leases = std::map<std::pair<WorldId, ChunkPos>, Lease>;
+
 /// The chunks that one client has loaded. Their blocks are in the feed.
 class Ground {
  public:
   /// Three times what the longest view distance takes.
   static constexpr std::size_t max_chunks = 16'384;
+  static constexpr std::size_t max_leases = 65'536;
 
-  explicit Ground(Feed& feed) : feed_{&feed} {}
+  Ground(Feed& feed, Leases& leases) : feed_{&feed}, leases_{&leases} {}
+  Ground(const Ground&) = delete;
+  Ground& operator=(const Ground&) = delete;
+  ~Ground() { reset({}, {}); }
 
   /// Unloads every chunk. Those that follow are of this world.
   void reset(WorldId world, Heights heights);
 
-  /// `sections` go from the bottom up. False if there is no room.
+  /// False if it is new to this client alone: then the feed has it, and it need not be read.
+  bool needs_blocks(ChunkPos at) const;
+  /// `sections` go from the bottom up, and are none if they are not needed. False if there is no
+  /// room.
   bool load(ChunkPos at, std::span<const SectionPtr> sections);
   void unload(ChunkPos at);
-  /// As in the client, this does nothing where no chunk is loaded.
+  /// As in the client, this does nothing where no chunk is loaded. Nor does it if another client
+  /// has told of the change.
   void change(BlockPos at, std::string_view became);
 
   Heights heights() const { return heights_; }
@@ -42,6 +60,7 @@ class Ground {
 
  private:
   Feed* feed_;
+  Leases* leases_;
   WorldId world_{};
   Heights heights_;
   std::set<ChunkPos> chunks_;

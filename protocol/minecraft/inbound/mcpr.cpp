@@ -26,7 +26,7 @@ using std::chrono::milliseconds;
 class Importer {
  public:
   Importer(const McprMetadata& metadata, McprOptions options)
-      : options_{std::move(options)}, decoder_{*metadata.version, feed_} {
+      : options_{std::move(options)}, decoder_{*metadata.version, realm_} {
     Header& header = options_.recorder.header;
     header.started = header.started ? header.started : metadata.started;
     header.server = header.server.empty() ? metadata.server : header.server;
@@ -106,8 +106,7 @@ class Importer {
   }
 
   void commit() {
-    decoder_.end_tick();
-    if (const auto committed = feed_.commit(tick_); !committed) {
+    if (const auto committed = realm_.commit(tick_); !committed) {
       warn_of_refusal(committed.error());
     }
   }
@@ -179,6 +178,7 @@ class Importer {
   double reported_ = 0;
 
   Feed feed_;
+  Realm realm_{feed_};
   Decoder decoder_;
   std::optional<Recorder> recorder_;
   std::uint64_t visit_ = 0;

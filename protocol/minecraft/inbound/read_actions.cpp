@@ -30,7 +30,7 @@ std::optional<EntityId> read_optional_entity(Packet& in) {
 }  // namespace
 
 void animation(Packet& in, View& view) {
-  const auto actor = view.bodies.actor(in.varint());
+  const auto actor = view.bodies.spoken_for(in.varint());
   const Animation shown{in.byte()};
   if (!in.done() || !actor) {
     return;
@@ -55,9 +55,14 @@ void entity_status(Packet& in, View& view) {
   if (!in.done() || !body || !body->kind->living) {
     return;
   }
+  if (status == Status::death) {
+    view.kill(*body);
+  }
+  if (!body->speaks()) {
+    return;
+  }
   switch (status) {
     case Status::death:
-      view.kill(*body);
       break;
     case Status::shield_hit:
       view.blows.qualify(body->id, marks::Hit::on_shield);
@@ -80,16 +85,25 @@ void damage_event(Packet& in, View& view) {
   if (!in.done()) {
     return;
   }
+  Body* body = view.bodies.edit(victim);
+  const Body* culprit = cause ? view.bodies.find(*cause) : nullptr;
+  if (body) {
+    body->last_attacker = cause;
+  }
+  if (body ? !body->speaks() : view.self.has_value()) {
+    return;
+  }
   const bool by_hand = cause == direct && (type.empty() || is_melee(type));
   view.blows.damage(view.bodies.actor(victim), cause ? view.bodies.actor(*cause) : std::nullopt,
                     type, by_hand);
-  if (Body* body = view.bodies.edit(victim)) {
-    body->last_attacker = cause;
+  if (view.self && body && culprit && culprit != body && body->actor.is_player() &&
+      culprit->actor.is_player()) {
+    view.realm.listener->fought(culprit->actor.uuid, body->actor.uuid);
   }
 }
 
 void hurt_animation(Packet& in, View& view) {
-  const auto actor = view.bodies.actor(in.varint());
+  const auto actor = view.bodies.spoken_for(in.varint());
   layout::f32(in);  // Which way it came from.
   if (in.done() && actor) {
     view.blows.flinch(*actor);
@@ -98,7 +112,7 @@ void hurt_animation(Packet& in, View& view) {
 
 void collect(Packet& in, View& view) {
   const auto thing = view.bodies.actor(in.varint());
-  const auto collector = view.bodies.actor(in.varint());
+  const auto collector = view.bodies.spoken_for(in.varint());
   const double count = in.varint();
   if (in.done() && collector) {
     view.mark({.kind = marks::pickup, .actor = collector, .target = thing, .numbers = {count}});
@@ -110,10 +124,10 @@ void block_break_animation(Packet& in, View& view) {
   const BlockPos at = in.position();
   const int stage = in.byte();
   if (in.done()) {
-    view.mark({.kind = marks::breaking,
-               .actor = miner,
-               .place = centre_of(at),
-               .numbers = {stage <= 9 ? stage : -1.0}});
+    view.overhear({.kind = marks::breaking,
+                   .actor = miner,
+                   .place = centre_of(at),
+                   .numbers = {stage <= 9 ? stage : -1.0}});
   }
 }
 

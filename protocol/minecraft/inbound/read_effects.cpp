@@ -40,7 +40,7 @@ void read_sound(Packet& in, const View& view, ReadSource read_source) {
   layout::i64(in);  // The seed.
   const bool shared = category != master_category && category != ui_category;
   if (in.done() && shared && (mark.place || mark.actor)) {
-    view.mark(std::move(mark));
+    view.overhear(std::move(mark));
   }
 }
 
@@ -60,7 +60,7 @@ void read_explosion_with_blocks(Packet& in, View& view) {
   }
 
   const bool destroys = does == 1 || does == 2;
-  view.mark(
+  view.overhear(
       {.kind = destroys ? marks::explosion : marks::blast, .place = centre, .numbers = {power}});
   if (destroys) {
     for (const BlockPos block : reached) {
@@ -81,7 +81,7 @@ void read_explosion_alone(Packet& in, const View& view) {
   mark.kind = read_sound_name(in).ends_with("wind_burst") ? marks::blast : marks::explosion;
   since<773, list<particle, f32, f32, varint>>(in);
   if (in.done()) {
-    view.mark(std::move(mark));
+    view.overhear(std::move(mark));
   }
 }
 
@@ -114,7 +114,7 @@ void world_event(Packet& in, View& view) {
     mark.text = in.known(in.version().blocks().name(data));
   }
   if (in.done()) {
-    view.mark(std::move(mark));
+    view.overhear(std::move(mark));
   }
 }
 

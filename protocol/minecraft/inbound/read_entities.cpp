@@ -26,26 +26,28 @@ void skip_packed_velocity(Packet& in) {
 void greet_player(Body& body, View& view) {
   view.revive(body);
   const auto listed = view.players.find(body.actor.uuid);
-  if (listed != view.players.end() && listed->second.latency) {
-    view.feed.set(body.id, tracks::ping, static_cast<double>(*listed->second.latency));
+  if (listed != view.players.end() && listed->second.latency && body.speaks()) {
+    view.realm.feed.set(body.id, tracks::ping, static_cast<double>(*listed->second.latency));
   }
 }
 
 void spawn(Body body, Packet& in, View& view) {
   in.require(body.kind != nullptr && !view.bodies.full());
-  if (!in.done()) {
+  if (!in.done() || view.is_own(body.entity)) {
     return;
   }
   body.actor.kind = body.kind->name;
+  body.actor.first_hand = false;
+  body.world = view.world;
   body.base = body.sample.position;
   view.dress(body);
 
   // A server places the player before it shows them anything, so this decides only in a capture
   // that was made without a player. The player's own body can come too early to be in its place.
-  if (body.entity != view.self || !view.ground.empty()) {
+  if (body.entity != view.own_id || !view.ground.empty()) {
     view.arrive(body.sample.position);
   }
-  Body* added = view.bodies.add(std::move(body), view.world);
+  Body* added = view.bodies.add(std::move(body));
   if (added && added->actor.is_player()) {
     greet_player(*added, view);
   }
@@ -69,7 +71,7 @@ void apply_looks(const Metadata& metadata, Body& body) {
   body.sample.pose = metadata.pose.value_or(body.sample.pose);
 }
 
-void apply_identity(const Metadata& metadata, Body& body, Feed& feed) {
+void apply_identity(const Metadata& metadata, Body& body) {
   if (!metadata.name && !metadata.baby && !metadata.item && !metadata.block) {
     return;
   }
@@ -83,30 +85,7 @@ void apply_identity(const Metadata& metadata, Body& body, Feed& feed) {
     actor.item = *metadata.item;
   }
   actor.block = metadata.block.value_or(actor.block);
-  feed.describe(body.id, actor);
-}
-
-void apply_health(float health, Body& body, View& view) {
-  body.sample.health = health;
-  if (health <= 0) {
-    view.kill(body);
-  } else if (body.dead) {
-    view.revive(body);
-  }
-}
-
-void equip(Body& body, std::size_t slot, std::string_view item, View& view) {
-  if (std::exchange(body.equipment[slot], item) == item) {
-    return;
-  }
-  if (body.fresh) {
-    view.feed.set(body.id, tracks::equipment[slot], item.empty() ? Value<ActorId>{} : item);
-  } else {
-    view.mark({.kind = marks::equip,
-               .actor = body.id,
-               .numbers = {static_cast<double>(slot)},
-               .text = std::string{item}});
-  }
+  body.redescribed = true;
 }
 
 }  // namespace
@@ -146,7 +125,9 @@ void entity_destroy(Packet& in, View& view) {
   const auto entities = in.list(Bodies::max_bodies, [&] { return in.varint(); });
   if (in.done()) {
     for (const EntityId entity : entities) {
-      view.bodies.remove(entity);
+      if (!view.is_own(entity)) {
+        view.bodies.remove(entity);
+      }
     }
   }
 }
@@ -159,9 +140,9 @@ void entity_metadata(Packet& in, View& view) {
     return;
   }
   apply_looks(metadata, *body);
-  apply_identity(metadata, *body, view.feed);
+  apply_identity(metadata, *body);
   if (metadata.health) {
-    apply_health(*metadata.health, *body, view);
+    view.heal(*body, *metadata.health);
   }
 }
 
@@ -181,9 +162,7 @@ void entity_equipment(Packet& in, View& view) {
     return;
   }
   for (std::size_t slot = 0; slot < body->equipment.size(); ++slot) {
-    if (items[slot]) {
-      equip(*body, slot, *items[slot], view);
-    }
+    body->equipment[slot] = items[slot].value_or(body->equipment[slot]);
   }
 }
 

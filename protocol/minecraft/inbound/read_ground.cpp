@@ -11,10 +11,13 @@ namespace afterimage::minecraft::inbound::readers {
 namespace {
 
 /// As in the client, bytes after the last section are no fault: vanilla 1.21.5 pads them.
-std::vector<SectionPtr> read_sections(Packet& in, View& view) {
+std::vector<SectionPtr> read_sections(Packet& in, View& view, ChunkPos at) {
   Packet data{in.version(), in.sized()};
+  if (!view.ground.needs_blocks(at)) {
+    return {};
+  }
   std::vector<SectionPtr> sections(static_cast<std::size_t>(view.ground.heights().sections()));
-  std::ranges::generate(sections, [&] { return view.sections.read(data); });
+  std::ranges::generate(sections, [&] { return view.realm.sections.read(data); });
   in.require(data.ok() && !sections.empty());
   return sections;
 }
@@ -37,7 +40,7 @@ void map_chunk(Packet& in, View& view) {
   const ChunkPos at{in.fixed<std::int32_t>(), in.fixed<std::int32_t>()};
   in.require(in_range(SectionPos{at.x, 0, at.z}));
   heightmaps(in);
-  const auto sections = read_sections(in, view);
+  const auto sections = read_sections(in, view, at);
   all<block_entities, light>(in);
   if (in.done()) {
     in.require(view.ground.load(at, sections));

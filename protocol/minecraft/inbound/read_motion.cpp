@@ -3,17 +3,13 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/readers.hpp"
 
 namespace afterimage::minecraft::inbound::readers {
 namespace {
-
-struct Look {
-  float yaw = 0;
-  float pitch = 0;
-};
 
 /// What one packet says of where a body is. Any part may be relative to how it was.
 struct Placement {
@@ -46,11 +42,6 @@ Look read_byte_look(Packet& in) {
   return {in.angle(), in.angle()};
 }
 
-/// Servers never wrap their angles, which grow as a body keeps turning one way.
-Look read_float_look(Packet& in) {
-  return {std::remainder(in.real(), 360.0F), std::remainder(in.real(), 360.0F)};
-}
-
 /// The form that 768 brought: position, velocity and look.
 Placement read_placement(Packet& in) {
   const Vec3 position = in.point();
@@ -73,7 +64,7 @@ void turn(Body& body, Look look) {
 /// Reads the `on_ground` that ends most of these packets, and gives the body to move, if any.
 Body* finish(Packet& in, EntityId entity, View& view) {
   const bool on_ground = in.boolean();
-  Body* body = in.done() ? view.bodies.edit(entity) : nullptr;
+  Body* body = in.done() && !view.is_own(entity) ? view.bodies.edit(entity) : nullptr;
   if (body) {
     body->sample.flags.on_ground = on_ground;
   }
@@ -92,14 +83,33 @@ void place(Body& body, const Placement& placement, View& view) {
   constexpr double longest_step = 8;
   const Vec3 to = placement.position_from(body.sample.position);
   const Vec3 way = to - body.sample.position;
-  if (body.kind->living && !body.fresh && std::hypot(way.x, way.y, way.z) > longest_step) {
+  if (body.kind->living && !body.fresh && body.speaks() &&
+      std::hypot(way.x, way.y, way.z) > longest_step) {
     view.mark({.kind = marks::teleport, .actor = body.id});
   }
   turn(body, placement.look_from(body.sample));
   body.sample.position = to;
 }
 
+/// The server's word on the client's own player, which overrules whatever they have sent.
+void place_own(Body& body, Vec3 at, Look look, View& view) {
+  if (std::exchange(body.adrift, false)) {
+    view.revive(body);
+  }
+  if (!body.fresh && (at != body.sample.position || view.world != body.world)) {
+    view.mark({.kind = marks::teleport, .actor = body.id});
+  }
+  body.world = view.world;
+  body.sample.position = at;
+  turn(body, look);
+}
+
 }  // namespace
+
+/// The game never wraps its angles, which grow as a body keeps turning one way.
+Look read_float_look(Packet& in) {
+  return {std::remainder(in.real(), 360.0F), std::remainder(in.real(), 360.0F)};
+}
 
 void rel_entity_move(Packet& in, View& view) {
   const EntityId entity = in.varint();
@@ -130,7 +140,7 @@ void entity_look(Packet& in, View& view) {
 void entity_head_rotation(Packet& in, View& view) {
   Body* body = view.bodies.edit(in.varint());
   const float head_yaw = in.angle();
-  if (in.done() && body && body->kind->living) {
+  if (in.done() && body && body->kind->living && !body->is_own()) {
     body->sample.head_yaw = head_yaw;
   }
 }
@@ -178,19 +188,27 @@ void move_minecart(Packet& in, View& view) {
 
 void position(Packet& in, View& view) {
   Placement placement;
+  std::int32_t teleport = 0;
   if (in.since(768)) {
-    in.varint();  // The teleport's id.
+    teleport = in.varint();
     placement = read_placement(in);
     placement.relative = in.fixed<std::uint32_t>();
   } else {
     placement = {in.point(), read_float_look(in), in.byte()};
-    in.varint();
+    teleport = in.varint();
   }
-  const Vec3 at = placement.position_from(view.self_position);
+  Body* own = view.own_body();
+  const Vec3 at = placement.position_from(own ? own->sample.position : view.own_position);
   in.require(in_range(at));
-  if (in.done()) {
-    view.self_position = at;
-    view.arrive(at);
+  if (!in.done()) {
+    return;
+  }
+  view.own_position = at;
+  view.arrive(at);
+  if (own) {
+    view.self->teleport = teleport;
+    view.self->waiting.reset();
+    place_own(*own, at, placement.look_from(own->sample), view);
   }
 }
 

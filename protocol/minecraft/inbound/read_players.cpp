@@ -16,7 +16,6 @@ namespace afterimage::minecraft::inbound::readers {
 namespace {
 
 constexpr std::size_t max_players = 16'384;
-constexpr std::int32_t spectator = 3;
 
 /// The fields that the entries of a `player_info` may have, in order: one bit each.
 enum class Field { profile, chat_session, game_mode, listed, latency, display_name, order, hat };
@@ -27,20 +26,6 @@ struct Listing {
   std::optional<std::int32_t> game_mode;
   std::optional<std::int32_t> latency;
 };
-
-Profile read_profile(Packet& in) {
-  Profile profile{.name = in.text(16)};
-  in.each([&] {
-    const std::string_view name = in.string();
-    const std::string_view value = in.string();
-    const std::string_view signature = in.boolean() ? in.string(1024) : std::string_view{};
-    if (name == "textures" && value.size() <= max_skin_size) {
-      profile.skin = value;
-      profile.skin_signature = signature;
-    }
-  });
-  return profile;
-}
 
 Listing read_listing(Packet& in, unsigned fields) {
   using namespace layout;
@@ -76,7 +61,7 @@ void apply(const Listing& listing, View& view) {
   }
   Profile& profile = listed->second;
   if (listing.game_mode) {
-    profile.spectating = listing.game_mode == spectator;
+    profile.spectating = listing.game_mode == spectator_mode;
   }
   const bool pinged = listing.latency >= 0 && listing.latency != profile.latency;
   if (pinged) {
@@ -88,10 +73,8 @@ void apply(const Listing& listing, View& view) {
     return;
   }
   view.dress(*body);
-  if (listing.profile) {
-    view.feed.describe(body->id, body->actor);
-  }
-  if (pinged) {
+  body->redescribed = body->redescribed || listing.profile.has_value();
+  if (pinged && body->speaks() && !body->is_own()) {
     const double latency = *profile.latency;
     view.mark({.kind = marks::ping, .actor = body->id, .numbers = {latency}});
   }
@@ -118,6 +101,20 @@ std::string_view read_chat_type(Packet& in, const Registries& registries) {
 }
 
 }  // namespace
+
+Profile read_profile(Packet& in) {
+  Profile profile{.name = in.text(16)};
+  in.each([&] {
+    const std::string_view name = in.string();
+    const std::string_view value = in.string();
+    const std::string_view signature = in.boolean() ? in.string(1024) : std::string_view{};
+    if (name == "textures" && value.size() <= max_skin_size) {
+      profile.skin = value;
+      profile.skin_signature = signature;
+    }
+  });
+  return profile;
+}
 
 void player_info(Packet& in, View& view) {
   const std::uint8_t fields = in.byte();
@@ -159,11 +156,16 @@ void player_chat(Packet& in, View& view) {
     return;
   }
 
-  if (const Body* body = view.bodies.find(sender)) {
-    view.mark({.kind = marks::chat, .actor = body->id, .text = message});
+  const Figure* speaker = view.realm.figures.find(sender);
+  if (speaker && !speaker->bodies.empty()) {
+    view.overhear({.kind = marks::chat, .actor = speaker->id, .text = message});
     return;
   }
-  // One who is out of sight is no actor, so the text has to say who spoke.
+  // One who is out of sight is no actor, so the text has to say who spoke. On a live server they
+  // may be hidden, which only an actor can be.
+  if (view.self) {
+    return;
+  }
   const auto listed = view.players.find(sender);
   const std::string name =
       listed != view.players.end() ? listed->second.name : plain_name(sender_name);

@@ -1,6 +1,7 @@
 // The packets that move a connection from phase to phase, and from world to world.
 
 #include <string>
+#include <utility>
 
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/readers.hpp"
@@ -11,17 +12,32 @@ namespace {
 struct Destination {
   World world;
   Heights heights;
+  bool spectating = false;
 };
 
 Destination read_destination(Packet& in, const Registries& registries) {
   using namespace layout;
   const std::int32_t type_id = in.varint();
   const std::string name = in.text();
-  // The seed, two game modes, debug, flat, the last death, the portal cooldown and the sea level.
-  all<i64, bytes<2>, boolean, boolean, maybe<global_position>, varint, since<768, varint>>(in);
+  i64(in);  // The seed.
+  const bool spectating = in.byte() == spectator_mode;
+  // The last game mode, debug, flat, the last death, the portal cooldown and the sea level.
+  all<bytes<1>, boolean, boolean, maybe<global_position>, varint, since<768, varint>>(in);
 
   const RegistryEntry type = in.known(registries.dimension_type(type_id, name));
-  return {{name, type.name}, type.heights};
+  return {{name, type.name}, type.heights, spectating};
+}
+
+void add_own_body(const Version& version, View& view, bool spectating) {
+  Body body{.entity = view.own_id,
+            .kind = version.entities().find("player"),
+            .actor = view.self->actor,
+            .world = view.world,
+            .spectating = spectating,
+            .adrift = true};
+  view.dress(body);
+  view.bodies.add(std::move(body));
+  view.self->inventory = {};
 }
 
 }  // namespace
@@ -29,8 +45,17 @@ Destination read_destination(Packet& in, const Registries& registries) {
 // A packet that ends a phase does so even if it is unsound: all that follows depends on it.
 
 void success(Packet& in, View& view) {
-  using namespace layout;
-  all<uuid, string, properties, before<768, boolean>>(in);
+  const Uuid uuid = in.uuid();
+  Profile profile = read_profile(in);
+  layout::before<768, layout::boolean>(in);
+  if (view.realm.listener) {
+    view.self = Self{.actor = {.uuid = uuid,
+                               .name = std::move(profile.name),
+                               .skin = std::move(profile.skin),
+                               .skin_signature = std::move(profile.skin_signature)},
+                     .sightline = view.realm.sightline_of(uuid)};
+    view.bodies.report_to(*view.self->sightline);
+  }
   view.phase = Phase::configuration;
 }
 
@@ -58,23 +83,39 @@ void bundle_delimiter(Packet& in, View& view) {
 
 void login(Packet& in, View& view) {
   using namespace layout;
-  const auto self = in.fixed<EntityId>();
+  const auto own_id = in.fixed<EntityId>();
   // Hardcore, the worlds, the most players, two distances and three game rules.
   all<boolean, list<string>, varint, varint, varint, boolean, boolean, boolean>(in);
   const Destination destination = read_destination(in, view.registries);
   boolean(in);  // Whether chat must be signed.
-  if (in.done()) {
-    view.self = self;
-    view.self_position = {};
-    view.enter_world(destination.world, destination.heights);
+  if (!in.done()) {
+    return;
+  }
+  view.own_id = own_id;
+  view.own_position = {};
+  view.enter_world(destination.world, destination.heights);
+  if (view.self) {
+    add_own_body(in.version(), view, destination.spectating);
   }
 }
 
 void respawn(Packet& in, View& view) {
   const Destination destination = read_destination(in, view.registries);
-  in.skip(1);  // What the player keeps.
-  if (in.done() && destination.world.name != view.world_name) {
-    view.enter_world(destination.world, destination.heights);
+  const bool keeps_looks = (in.byte() & 0x02) != 0;
+  if (!in.done()) {
+    return;
+  }
+  Body* own = view.own_body();
+  if (destination.world.name != view.world_name) {
+    view.enter_world(destination.world, destination.heights, own);
+  }
+  if (own) {
+    own->adrift = true;
+    own->spectating = destination.spectating;
+    if (!keeps_looks) {
+      own->sample = {.position = own->sample.position};
+      own->invisible = false;
+    }
   }
 }
 

@@ -13,6 +13,13 @@ constexpr Vec3 centre_of(BlockPos block) {
   return block.corner() + Vec3{0.5, 0.5, 0.5};
 }
 
+inline constexpr std::int32_t spectator_mode = 3;
+
+Look read_float_look(Packet& in);
+std::int32_t read_window(Packet& in);
+/// Call it after changing a live client's inventory.
+void wear_inventory(View& view);
+
 // read_session.cpp
 void success(Packet& in, View& view);
 void registry_data(Packet& in, View& view);
@@ -23,6 +30,7 @@ void login(Packet& in, View& view);
 void respawn(Packet& in, View& view);
 
 // read_players.cpp
+Profile read_profile(Packet& in);
 void player_info(Packet& in, View& view);
 void player_remove(Packet& in, View& view);
 void player_chat(Packet& in, View& view);
@@ -65,4 +73,35 @@ void unload_chunk(Packet& in, View& view);
 void block_change(Packet& in, View& view);
 void multi_block_change(Packet& in, View& view);
 
+// read_self.cpp, for live clients only
+void update_health(Packet& in, View& view);
+void death_combat_event(Packet& in, View& view);
+void game_state_change(Packet& in, View& view);
+void held_item_slot(Packet& in, View& view);
+void window_items(Packet& in, View& view);
+void set_slot(Packet& in, View& view);
+void set_player_inventory(Packet& in, View& view);
+void keep_alive(Packet& in, View& view);
+void ping(Packet& in, View& view);
+void update_time(Packet& in, View& view);
+void system_chat(Packet& in, View& view);
+void kick_disconnect(Packet& in, View& view);
+
 }  // namespace afterimage::minecraft::inbound::readers
+
+/// The same, for what a live client sends.
+namespace afterimage::minecraft::inbound::replies {
+
+void position(Packet& in, View& view);
+void position_look(Packet& in, View& view);
+void look(Packet& in, View& view);
+void flying(Packet& in, View& view);
+void teleport_confirm(Packet& in, View& view);
+void arm_animation(Packet& in, View& view);
+void held_item_slot(Packet& in, View& view);
+void window_click(Packet& in, View& view);
+void keep_alive(Packet& in, View& view);
+void pong(Packet& in, View& view);
+void chat_command(Packet& in, View& view);
+
+}  // namespace afterimage::minecraft::inbound::replies

@@ -1,6 +1,60 @@
 #include "minecraft/inbound/view.hpp"
 
 namespace afterimage::minecraft::inbound {
+namespace {
+
+void take(const Stride& stride, Body& body) {
+  Sample& sample = body.sample;
+  const Look look = stride.look.value_or(Look{sample.yaw, sample.pitch});
+  sample.position = stride.position.value_or(sample.position);
+  sample.yaw = look.yaw;
+  sample.pitch = look.pitch;
+  sample.flags.on_ground = stride.on_ground;
+}
+
+}  // namespace
+
+View::View(Realm::State& shared)
+    : realm{shared},
+      serial{++shared.views_made},
+      bodies{shared.figures},
+      ground{shared.feed, shared.leases} {
+  realm.views.push_back(this);
+}
+
+View::~View() {
+  if (const Body* body = own_body()) {
+    body->figure->quit = self->farewell.empty() ? "Disconnected" : self->farewell;
+    realm.listener->left(self->actor.uuid);
+  }
+  leave_world();
+  std::erase(realm.views, this);
+}
+
+void View::overhear(Mark mark) const {
+  if (self) {
+    const Fingerprint print = fingerprint(mark);
+    self->sightline->hear(print);
+    if (!realm.echoes.is_new(print, serial)) {
+      return;
+    }
+  }
+  realm.feed.mark(std::move(mark), world);
+}
+
+void View::stride(const Stride& stride) {
+  Body* body = own_body();
+  if (!body || body->adrift || self->teleport) {
+    return;
+  }
+  if (!self->has_strode) {
+    // The answer to a teleport repeats it, and is not one of the client's ticks.
+    self->has_strode = stride.position != body->sample.position;
+    take(stride, *body);
+  } else if (const std::optional<Stride> overtaken = std::exchange(self->waiting, stride)) {
+    take(*overtaken, *body);
+  }
+}
 
 void View::dress(Body& body) const {
   const auto listed = players.find(body.actor.uuid);
@@ -8,45 +62,63 @@ void View::dress(Body& body) const {
     return;
   }
   const Profile& profile = listed->second;
-  body.actor.name = profile.name;
   body.actor.skin = profile.skin;
   body.actor.skin_signature = profile.skin_signature;
-  body.spectating = profile.spectating;
+  // Plugins disguise both in the list, and we know better of the client's own.
+  if (!body.is_own()) {
+    body.actor.name = profile.name;
+    body.spectating = profile.spectating;
+  }
 }
 
 void View::kill(Body& body) {
   if (std::exchange(body.dead, true)) {
     return;
   }
-  if (const auto listed = players.find(body.actor.uuid); listed != players.end()) {
+  const auto listed = players.find(body.actor.uuid);
+  if (listed != players.end()) {
     listed->second.fallen = true;
   }
   // A body that comes into view with no health died before we could see it.
-  if (!body.fresh || body.sample.health > 0) {
-    blows.death(body.id, body.last_attacker ? bodies.actor(*body.last_attacker) : std::nullopt);
+  if (!body.speaks() || (body.fresh && body.sample.health <= 0)) {
+    return;
+  }
+  blows.death(body.id, body.last_attacker ? bodies.actor(*body.last_attacker) : std::nullopt);
+  if (self && (body.is_own() || listed != players.end())) {
+    realm.listener->died(body.actor.uuid);
   }
 }
 
 void View::revive(Body& body) {
   const auto listed = players.find(body.actor.uuid);
   const bool fallen = listed != players.end() && std::exchange(listed->second.fallen, false);
-  if (std::exchange(body.dead, false) || fallen) {
+  if ((std::exchange(body.dead, false) || fallen) && body.speaks()) {
     blows.respawn(body.id);
+  }
+  body.last_attacker.reset();
+}
+
+void View::heal(Body& body, float health) {
+  body.sample.health = health;
+  if (health <= 0) {
+    kill(body);
+  } else if (body.dead) {
+    revive(body);
   }
 }
 
-void View::leave_world() {
-  blows.end_tick(feed, world);
-  bodies.clear();
+void View::leave_world(const Body* but) {
+  blows.end_tick(realm.feed, world);
+  bodies.clear(but);
   ground.reset(world, {});
   world_name.reset();
   arrival.reset();
 }
 
-void View::enter_world(const World& next, Heights heights) {
-  leave_world();
+void View::enter_world(const World& next, Heights heights, const Body* with) {
+  leave_world(with);
   world_name = next.name;
-  world = feed.add_world(next);
+  world = realm.feed.add_world(next);
   ground.reset(world, heights);
   ++visit;
 }
@@ -58,14 +130,25 @@ void View::arrive(Vec3 at) {
 }
 
 void View::end_tick() {
-  blows.end_tick(feed, world);
+  blows.end_tick(realm.feed, world);
   for (const Uuid& uuid : std::exchange(unlisted, {})) {
     // Plugins also unlist players who stay: to change a skin, or because they are no players.
-    if (const auto actor = bodies.departed(uuid); actor && !players.contains(uuid)) {
-      mark({.kind = marks::quit, .actor = actor});
+    Figure* figure = realm.figures.find(uuid);
+    if (figure && figure->bodies.empty() && !figure->quit && !players.contains(uuid)) {
+      figure->quit = "";
     }
   }
   bodies.end_tick();
+}
+
+void View::open_tick() {
+  if (!self) {
+    return;
+  }
+  self->has_strode = self->has_swung = false;
+  if (const std::optional<Stride> waiting = std::exchange(self->waiting, std::nullopt)) {
+    stride(*waiting);
+  }
 }
 
 }  // namespace afterimage::minecraft::inbound

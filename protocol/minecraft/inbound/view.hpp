@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -12,12 +13,12 @@
 #include "minecraft/inbound/blows.hpp"
 #include "minecraft/inbound/bodies.hpp"
 #include "minecraft/inbound/ground.hpp"
+#include "minecraft/inbound/passage.hpp"
+#include "minecraft/inbound/realm_state.hpp"
 #include "minecraft/inbound/registries.hpp"
-#include "minecraft/inbound/sections.hpp"
+#include "minecraft/inbound/self.hpp"
 
 namespace afterimage::minecraft::inbound {
-
-enum class Phase : std::uint8_t { login, configuration, play };
 
 /// An entry of the player list.
 struct Profile {
@@ -31,25 +32,41 @@ struct Profile {
 
 /// All that one client has been told, of what a recording needs. Each packet's reader changes it.
 struct View {
-  explicit View(Feed& target) : feed{target}, bodies{target}, ground{target} {}
+  explicit View(Realm::State& shared);
+  View(const View&) = delete;
+  View& operator=(const View&) = delete;
+  ~View();
 
-  void mark(Mark mark) const { feed.mark(std::move(mark), world); }
+  /// For what a body did, if this client speaks for it.
+  void mark(Mark mark) const { realm.feed.mark(std::move(mark), world); }
+  /// For what other clients may be sent too. It is marked once.
+  void overhear(Mark mark) const;
+
+  /// The client's own player, to be changed. Null unless it is live and in a world.
+  Body* own_body() { return self ? bodies.edit(own_id) : nullptr; }
+  /// Whether packets about this entity would mean the client's own player.
+  bool is_own(EntityId entity) const { return self && entity == own_id; }
+  /// Takes a move of the client's own.
+  void stride(const Stride& stride);
 
   /// Gives a player's body its name, skin and game mode, as far as the list has them.
   void dress(Body& body) const;
   /// Each does nothing to a body that is dead, or alive, already.
   void kill(Body& body);
   void revive(Body& body);
+  void heal(Body& body, float health);
 
   /// Drops every entity and chunk, as a client does between worlds.
-  void leave_world();
-  void enter_world(const World& next, Heights heights);
+  void leave_world(const Body* but = nullptr);
+  void enter_world(const World& next, Heights heights, const Body* with = nullptr);
   /// Notes where the player arrived in this world, unless that is known.
   void arrive(Vec3 at);
 
   void end_tick();
+  void open_tick();
 
-  Feed& feed;
+  Realm::State& realm;
+  const std::uint64_t serial;
   Phase phase = Phase::login;
   bool in_bundle = false;
   Registries registries;
@@ -57,8 +74,9 @@ struct View {
   std::map<Uuid, Profile> players;
   std::vector<Uuid> unlisted;  ///< Taken off the player list in this tick.
 
-  EntityId self = 0;
-  Vec3 self_position;  ///< Where the server last put the player.
+  std::optional<Self> self;  ///< From the login of a live client on.
+  EntityId own_id = 0;
+  Vec3 own_position;  ///< Where the server last put the player.
 
   std::optional<std::string> world_name;  ///< Absent between worlds.
   WorldId world{};
@@ -67,7 +85,6 @@ struct View {
 
   Bodies bodies;
   Ground ground;
-  SectionReader sections;
   Blows blows;
 };
 

@@ -28,7 +28,7 @@ class TrackSink : public Sink {
 
 }  // namespace
 
-Connection::Connection(int protocol) : Packets{protocol}, decoder_{version(), feed_} {
+Connection::Connection(int protocol) : Packets{protocol}, decoder_{version(), realm_} {
   for (const Bytes& bytes : joining()) {
     send(bytes);
   }
@@ -43,8 +43,7 @@ void Connection::add_player(int entity, const char* name, Vec3 at) {
 }
 
 void Connection::tick() {
-  decoder_.end_tick();
-  must(feed_.commit(tick_));
+  must(realm_.commit(tick_));
   ++tick_;
 }
 

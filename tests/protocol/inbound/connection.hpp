@@ -48,6 +48,7 @@ class Connection : public Packets {
 
  private:
   Feed feed_;
+  minecraft::Realm realm_{feed_};
   minecraft::Decoder decoder_;
   std::optional<Recorder> recorder_;
   Tick tick_;

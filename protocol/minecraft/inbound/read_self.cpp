@@ -1,0 +1,149 @@
+// The packets that a server sends a player about that player alone.
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "minecraft/inbound/items.hpp"
+#include "minecraft/inbound/layout.hpp"
+#include "minecraft/inbound/readers.hpp"
+#include "minecraft/text.hpp"
+
+namespace afterimage::minecraft::inbound::readers {
+namespace {
+
+constexpr std::uint8_t game_mode_event = 3;
+constexpr std::size_t max_slots = 256;
+
+/// Before 768, the way to name a slot of the inventory whatever window is open.
+constexpr std::int32_t no_window = 254;
+
+}  // namespace
+
+std::int32_t read_window(Packet& in) {
+  return in.since(768) ? in.varint() : in.byte();
+}
+
+void wear_inventory(View& view) {
+  if (Body* body = view.own_body()) {
+    body->equipment = view.self->inventory.equipment();
+  }
+}
+
+void update_health(Packet& in, View& view) {
+  const float health = in.real();
+  layout::all<layout::varint, layout::f32>(in);  // Food.
+  if (Body* body = view.own_body(); body && in.done()) {
+    view.heal(*body, health);
+  }
+}
+
+void death_combat_event(Packet& in, View& view) {
+  const EntityId player = in.varint();
+  const Nbt message = Nbt::read(in);
+  if (Body* body = view.own_body(); body && in.done() && view.is_own(player)) {
+    view.kill(*body);
+    view.blows.explain_death(body->id, plain_text(message));
+  }
+}
+
+void game_state_change(Packet& in, View& view) {
+  const std::uint8_t event = in.byte();
+  const auto value = in.fixed<float>();
+  if (Body* body = view.own_body(); body && in.done() && event == game_mode_event) {
+    body->spectating = value == spectator_mode;
+  }
+}
+
+void held_item_slot(Packet& in, View& view) {
+  const std::int32_t slot = in.since(769) ? in.varint() : in.byte();
+  if (in.done()) {
+    view.self->inventory.hold(slot);
+    wear_inventory(view);
+  }
+}
+
+void window_items(Packet& in, View& view) {
+  const std::int32_t window = read_window(in);
+  in.varint();  // The window's revision.
+  const std::size_t size = in.at_most(max_slots);
+  std::vector<std::string_view> items;
+  while (items.size() < size && in.ok()) {
+    items.push_back(read_item(in));
+  }
+  read_item(in);  // What is on the cursor.
+  if (!in.done() && !in.rest_hidden()) {
+    return;
+  }
+  view.self->inventory.open(window, size);
+  for (std::int64_t slot = 0; const std::string_view item : items) {
+    view.self->inventory.set(window, slot++, item);
+  }
+  wear_inventory(view);
+}
+
+void set_slot(Packet& in, View& view) {
+  const std::int32_t window = read_window(in);
+  in.varint();
+  const auto slot = in.fixed<std::int16_t>();
+  const std::string_view item = read_item(in);
+  if (!in.done() && !in.rest_hidden()) {
+    return;
+  }
+  if (window == no_window) {
+    view.self->inventory.set(slot, item);
+  } else {
+    view.self->inventory.set(window, slot, item);
+  }
+  wear_inventory(view);
+}
+
+void set_player_inventory(Packet& in, View& view) {
+  const std::int32_t index = in.varint();
+  const std::string_view item = read_item(in);
+  if (in.done() || in.rest_hidden()) {
+    view.self->inventory.set(index, item);
+    wear_inventory(view);
+  }
+}
+
+void keep_alive(Packet& in, View& view) {
+  const auto id = in.fixed<std::int64_t>();
+  if (in.done()) {
+    view.self->stopwatch.ask(Stopwatch::Kind::keep_alive, id, view.realm.listener->now());
+  }
+}
+
+void ping(Packet& in, View& view) {
+  const auto id = in.fixed<std::int32_t>();
+  if (in.done()) {
+    view.self->stopwatch.ask(Stopwatch::Kind::ping, id, view.realm.listener->now());
+  }
+}
+
+void update_time(Packet& in, View& view) {
+  using namespace layout;
+  const auto age = in.fixed<std::int64_t>();
+  changed<775, all<i64, since<768, boolean>>, list<varint, varlong, f32, f32>>(in);
+  in.require(in_range(Tick{age}));
+  if (in.done()) {
+    view.realm.listener->timed(age);
+  }
+}
+
+void system_chat(Packet& in, View& view) {
+  const Nbt message = Nbt::read(in);
+  const bool on_action_bar = in.boolean();
+  if (in.done() && view.realm.system_messages && !on_action_bar) {
+    view.overhear({.kind = marks::chat, .text = plain_text(message)});
+  }
+}
+
+void kick_disconnect(Packet& in, View& view) {
+  const Nbt reason = Nbt::read(in);
+  if (in.done()) {
+    view.self->farewell = plain_text(reason);
+  }
+}
+
+}  // namespace afterimage::minecraft::inbound::readers
