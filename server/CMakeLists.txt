@@ -1,6 +1,7 @@
 afterimage_room(server
   address.cpp
   cli/capture.cpp
+  cli/config.cpp
   cli/console.cpp
   cli/entries.cpp
   cli/import.cpp
@@ -9,14 +10,18 @@ afterimage_room(server
   cli/serve.cpp
   cli/transfer.cpp
   cli/units.cpp
+  crew.cpp
   net/loop.cpp
+  settings.cpp
   studio.cpp
   wording.cpp)
 target_link_libraries(afterimage_server
   PUBLIC afterimage::blackbox afterimage::protocol_internal afterimage::storage_internal spdlog::spdlog
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto Threads::Threads)
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto OpenSSL::SSL
+          PkgConfig::httplib PkgConfig::toml Threads::Threads)
 
 add_subdirectory(api)
+add_subdirectory(login)
 add_subdirectory(proxy)
 add_subdirectory(theatre)
 add_subdirectory(viewing)

@@ -2,7 +2,14 @@
 
 #include <charconv>
 
+#include <arpa/inet.h>
+
 namespace afterimage {
+
+std::string Address::to_string() const {
+  return (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' +
+         std::to_string(port);
+}
 
 Result<Address> parse_address(std::string_view text) {
   const std::size_t colon = text.rfind(':');
@@ -15,6 +22,36 @@ Result<Address> parse_address(std::string_view text) {
   }
   std::erase_if(address.host, [](char c) { return c == '[' || c == ']'; });
   return address;
+}
+
+std::optional<Subnet> Subnet::parse(std::string_view text) {
+  const std::string ip{text.substr(0, text.find('/'))};
+  const bool is_v4 = ip.find(':') == std::string::npos;
+  const std::size_t width = is_v4 ? 32 : 128;
+
+  std::size_t bits = width;
+  if (ip.size() < text.size()) {
+    const auto read = std::from_chars(text.begin() + ip.size() + 1, text.end(), bits);
+    if (read.ec != std::errc{} || read.ptr != text.end() || bits > width) {
+      return std::nullopt;
+    }
+  }
+  Subnet subnet;
+  subnet.bits_ = 128 - width + bits;
+  if (::inet_pton(AF_INET6, (is_v4 ? "::ffff:" + ip : ip).c_str(), subnet.bytes_.data()) != 1) {
+    return std::nullopt;
+  }
+  return subnet;
+}
+
+bool Subnet::contains(std::string_view ip) const {
+  const std::optional<Subnet> other = parse(ip);
+  for (std::size_t bit = 0; other && bit < bits_; ++bit) {
+    if (((bytes_[bit / 8] ^ other->bytes_[bit / 8]) & (0x80 >> bit % 8)) != 0) {
+      return false;
+    }
+  }
+  return other.has_value();
 }
 
 }  // namespace afterimage

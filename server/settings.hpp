@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <afterimage/black_box.hpp>
@@ -30,11 +31,34 @@ struct Triggers {
   std::size_t per_minute = 300;
 };
 
+/// How the gate finds out who a player is.
+struct LoginSettings {
+  enum class Mode { offline, online, velocity, bungeecord, bungeeguard };
+
+  Mode mode = Mode::offline;
+  std::string session_server = "https://sessionserver.mojang.com";
+  std::string secret;           ///< Velocity's forwarding secret, or BungeeGuard's token.
+  std::vector<Subnet> proxies;  ///< If there are any, logins are taken only from these.
+};
+
+/// How the proxy tells the upstream server.
+struct ForwardingSettings {
+  enum class Mode { none, velocity, bungeecord, bungeeguard };
+
+  Mode mode = Mode::none;
+  std::string secret;
+};
+
 struct Settings {
   Address listen{"127.0.0.1", 25565};
   std::optional<Address> upstream;  ///< With one it is the proxy, and otherwise the theatre.
   std::optional<Address> api;       ///< By default, a Unix socket in the data folder.
+  std::optional<Address> metrics;
   StoreOptions store;
+
+  LoginSettings login;
+  ForwardingSettings forwarding;
+  bool offline_mode = false;  ///< Allows listening beyond loopback though names are not checked.
 
   std::vector<std::string> staff;  ///< Names or UUIDs.
   bool own_captures = false;       ///< Whether players may watch captures of themselves.
@@ -46,5 +70,9 @@ struct Settings {
   bool system_messages = false;     ///< Whether the proxy records them.
   Triggers triggers;
 };
+
+/// Whether a list of names and UUIDs, such as the staff, has this player. An account's name is
+/// matched in any case. In offline mode `ann` and `Ann` are two players, so the case must be right.
+bool is_listed(const std::vector<std::string>& list, Uuid uuid, std::string_view name);
 
 }  // namespace afterimage

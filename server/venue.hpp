@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <random>
 
@@ -31,9 +32,11 @@ struct Venue {
 /// The theatre, the proxy, the plugin API: something that the loop runs until it is told to stop.
 class Service {
  public:
+  static constexpr std::chrono::milliseconds period{50};
+
   virtual ~Service() = default;
 
-  /// Every 50 ms.
+  /// Once a `period`.
   virtual void tick() = 0;
   /// Starts to wind down. The ticks go on until every service is `closed`.
   virtual void close() = 0;

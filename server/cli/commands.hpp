@@ -14,6 +14,10 @@
 
 #include "catalog/catalog.hpp"
 
+namespace afterimage {
+struct Settings;
+}
+
 namespace afterimage::cli {
 
 using Path = std::filesystem::path;
@@ -27,14 +31,6 @@ struct ImportArguments {
   std::optional<std::string> label;
   std::string kind;
   std::string server;
-  std::optional<Path> key_file;
-};
-
-struct ServeArguments {
-  std::string address = "127.0.0.1:25565";
-  std::vector<Path> files;
-  std::vector<std::string> staff;  ///< Names or UUIDs.
-  bool offline_mode = false;
   std::optional<Path> key_file;
 };
 
@@ -53,6 +49,6 @@ Result<> run_delete(const Location& location, const std::string& id);
 Result<> run_prune(const Location& location, const Retention& retention);
 
 /// Returns when it is told to stop.
-Result<> run_serve(const Location& location, const ServeArguments& arguments);
+Result<> run_serve(const Settings& settings, const std::vector<Path>& files);
 
 }  // namespace afterimage::cli

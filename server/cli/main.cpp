@@ -5,8 +5,9 @@
 
 #include <CLI/CLI.hpp>
 
-#include "address.hpp"
+#include "cli/capture.hpp"
 #include "cli/commands.hpp"
+#include "cli/config.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "limits.hpp"
@@ -29,11 +30,6 @@ std::string without_urls(std::string message) {
   return message;
 }
 
-std::string check_address(const std::string& text) {
-  const Result<Address> address = parse_address(text);
-  return address ? "" : text + ": " + address.error().message;
-}
-
 /// The commands and their arguments.
 class Program {
  public:
@@ -42,7 +38,7 @@ class Program {
     app_.require_subcommand(0, 1);
     app_.fallthrough();
     app_.footer(
-        "Every command takes --data and --database.\n"
+        "Every command takes --config, --data and --database.\n"
         "Exit status: 0 done, 1 failed, 2 wrong usage, 3 a sound but unfinished journal (verify).");
     add_location();
     add_import();
@@ -58,6 +54,7 @@ class Program {
     add_delete();
     add_prune();
     add_serve();
+    add_capture();
   }
 
   int run(int argc, char** argv) {
@@ -74,7 +71,7 @@ class Program {
       return exit_usage;
     }
 
-    const Result<> result = chosen_().and_then([]() -> Result<> {
+    const Result<> result = configure().and_then(chosen_).and_then([]() -> Result<> {
       return std::fflush(stdout) == 0 ? Result<>{} : fail(Errc::io, "cannot write the output");
     });
     if (!result) {
@@ -84,6 +81,13 @@ class Program {
   }
 
  private:
+  Result<> configure() {
+    return load_config(flags_).map([this](Config&& config) {
+      config_ = std::move(config);
+      location_ = {config_.settings.store.data, config_.settings.store.database};
+    });
+  }
+
   CLI::App& add(const std::string& name, const std::string& purpose,
                 std::function<Result<>()> action) {
     return *app_.add_subcommand(name, purpose)->callback([this, action = std::move(action)] {
@@ -92,11 +96,12 @@ class Program {
   }
 
   void add_location() {
-    app_.add_option_function<std::string>(
-            "--data", [this](const std::string& path) { location_.data = path; },
-            "The folder of the catalog and its journals (./afterimage-data)")
+    add_text(app_, "--config", flags_.config, "A TOML file of settings; flags win over it")
+        ->type_name("FILE");
+    add_text(app_, "--data", flags_.data,
+             "The folder of the catalog and its journals (./afterimage-data)")
         ->type_name("DIR");
-    app_.add_option("--database", location_.database, "Keep the catalog in PostgreSQL, not SQLite")
+    add_text(app_, "--database", flags_.database, "Keep the catalog in PostgreSQL, not SQLite")
         ->type_name("URL");
   }
 
@@ -110,14 +115,21 @@ class Program {
     command.add_option("id", in_, "A recording in the catalog")->type_name("ID")->required();
   }
 
-  static void add_key_file(CLI::App& command, std::optional<Path>& path,
-                           const std::string& purpose) {
-    add_text(command, "--key-file", path, purpose)->type_name("FILE");
+  void add_key_file(CLI::App& command, const std::string& purpose) {
+    add_text(command, "--key-file", flags_.key_file, purpose)->type_name("FILE");
+  }
+
+  void add_api(CLI::App& command) {
+    add_address(command, "--api", flags_.api,
+                "Where the plugin API is (a Unix socket in the data folder)");
   }
 
   void add_import() {
-    CLI::App& command = add("import", "Put a recording in the catalog, or with -o in a file",
-                            [this] { return run_import(location_, import_); });
+    CLI::App& command =
+        add("import", "Put a recording in the catalog, or with -o in a file", [this] {
+          import_.key_file = config_.key_file;
+          return run_import(location_, import_);
+        });
     command.add_option("input", in_, "A .csv, .mcpr or .aimg file")->type_name("FILE")->required();
     const std::vector<const CLI::Option*> for_conversions{
         add_output(command, import_.out, {".aimg"}),
@@ -130,8 +142,7 @@ class Program {
         add_text(command, "--label", import_.label, "What to call it (the input's name)"),
         command.add_option("--kind", import_.kind, "A word to search by, such as duel"),
         command.add_option("--server", import_.server, "The server that it is from")};
-    add_key_file(command, import_.key_file,
-                 "Sign it with the secret in this file; check that an .aimg was");
+    add_key_file(command, "Sign it with the secret in this file; check that an .aimg was");
 
     command.parse_complete_callback([this, for_conversions] {
       import_.in = in_;
@@ -159,20 +170,20 @@ class Program {
 
   void add_verify() {
     CLI::App& command = add("verify", "Check that a recording is whole and unedited", [this] {
-      return run_verify(location_, in_, key_file_).map([&](bool complete) {
+      return run_verify(location_, in_, config_.key_file).map([&](bool complete) {
         exit_done_ = complete ? 0 : exit_unfinished;
       });
     });
     add_recording(command);
-    add_key_file(command, key_file_, "Check that it was signed with the secret in this file");
+    add_key_file(command, "Check that it was signed with the secret in this file");
   }
 
   void add_recover() {
     CLI::App& command = add("recover", "Save what is whole of a journal or a damaged file",
-                            [this] { return run_recover(location_, in_, out_, key_file_); });
+                            [this] { return run_recover(location_, in_, out_, config_.key_file); });
     add_recording(command);
     add_output(command, out_, {".aimg"})->required();
-    add_key_file(command, key_file_, "Keep only what this secret signed, and sign the new file");
+    add_key_file(command, "Keep only what this secret signed, and sign the new file");
   }
 
   void add_list() {
@@ -207,52 +218,66 @@ class Program {
   }
 
   void add_prune() {
-    CLI::App& command = add("prune", "Remove old recordings that are not pinned, and unused ground",
-                            [this] { return run_prune(location_, retention_); });
-    add_age(command, "--max-age", retention_.max_age, "Remove those that ended longer ago: 30d");
-    add_size(command, "--max-size", retention_.max_bytes,
+    CLI::App& command =
+        add("prune", "Remove old recordings that are not pinned, and unused ground",
+            [this] { return run_prune(location_, config_.settings.store.retention); });
+    add_age(command, "--max-age", flags_.retention.max_age,
+            "Remove those that ended longer ago: 30d");
+    add_size(command, "--max-size", flags_.retention.max_bytes,
              "Remove the oldest until the rest fit: 2GB");
   }
 
   void add_serve() {
-    CLI::App& command = add("serve", "Run a theatre that Minecraft Java clients can join", [this] {
-      serve_.files.assign(files_.begin(), files_.end());
-      return run_serve(location_, serve_);
+    CLI::App& command = add("serve", "Run a theatre to join, or a proxy that records", [this] {
+      return with_secrets(config_).and_then([this](const Settings& settings) {
+        return run_serve(settings, {files_.begin(), files_.end()});
+      });
     });
     command
         .add_option("recordings", files_,
                     "For anyone; with one, whoever joins watches it. With none, the catalog")
         ->option_text("FILE ...");
-    command
-        .add_option("--listen", serve_.address,
-                    "The address (127.0.0.1:25565); port 0 picks a free one")
-        ->option_text("HOST:PORT")
-        ->check(check_address);
-    command.add_flag("--offline-mode", serve_.offline_mode,
+    add_address(command, "--listen", flags_.listen,
+                "The address (127.0.0.1:25565); port 0 picks a free one");
+    add_address(command, "--upstream", flags_.upstream, "Be a proxy in front of this server");
+    add_api(command);
+    add_address(command, "--metrics", flags_.metrics, "Serve /metrics and /health here, over HTTP");
+    command.add_flag("--offline-mode", flags_.offline_mode,
                      "Allow an address other than loopback, though names are not checked");
     command
-        .add_option("--staff", serve_.staff, "Who may watch all of the catalog; may be repeated")
+        .add_option("--staff", flags_.staff, "Who may watch all of the catalog; may be repeated")
         ->option_text("NAME|UUID")
         ->allow_extra_args(false);
-    add_key_file(command, serve_.key_file,
-                 "Check what it plays, and sign what it recovers, with this secret");
+    add_key_file(command, "Sign what it records, and check what it plays, with this secret");
+  }
+
+  void add_capture() {
+    CLI::App& command = add("capture", "Save a player's last minute from the running server",
+                            [this] { return run_capture(config_.settings, capture_); });
+    command.add_option("player", capture_.player, "Whom it is of")
+        ->type_name("NAME|UUID")
+        ->required();
+    command.add_option("--seconds", capture_.seconds, "How far to go back (the whole window)")
+        ->option_text("N")
+        ->check(CLI::Range(1, 300));
+    add_api(command);
   }
 
   CLI::App app_{"Afterimage: replays for game servers", "afterimage"};
   std::function<Result<>()> chosen_;
   int exit_done_ = 0;
 
+  Flags flags_;
+  Config config_;
   Location location_;
   std::string in_;
   Path out_;
-  std::optional<Path> key_file_;
   bool json_ = false;
   ImportArguments import_;
   Search search_{.limit = std::numeric_limits<std::size_t>::max()};
   std::optional<BlockPos> corner_;
   std::optional<BlockPos> far_corner_;
-  Retention retention_;
-  ServeArguments serve_;
+  CaptureArguments capture_;
   std::vector<std::string> files_;
 };
 

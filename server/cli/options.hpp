@@ -17,6 +17,7 @@
 
 #include <afterimage/model.hpp>
 
+#include "address.hpp"
 #include "catalog/deposit.hpp"
 #include "cli/inputs.hpp"
 #include "cli/units.hpp"
@@ -64,6 +65,16 @@ inline CLI::Option* add_size(CLI::App& command, const std::string& name,
                              std::optional<std::uint64_t>& value, const std::string& purpose) {
   return add_parsed(command, name, value, purpose, parse_size, "a size such as 500MB or 2GiB")
       ->type_name("SIZE");
+}
+
+inline CLI::Option* add_address(CLI::App& command, const std::string& name,
+                                std::optional<Address>& value, const std::string& purpose) {
+  const auto parse = [](const std::string& text) {
+    const Result<Address> address = parse_address(text);
+    return address ? std::optional{*address} : std::nullopt;
+  };
+  return add_parsed(command, name, value, purpose, parse, "HOST:PORT, such as 127.0.0.1:25565")
+      ->type_name("HOST:PORT");
 }
 
 inline CLI::Option* add_block(CLI::App& command, const std::string& name,

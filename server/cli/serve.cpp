@@ -1,19 +1,26 @@
+#include <csignal>
 #include <cstdio>
-#include <set>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
+#include <sys/resource.h>
 
 #include <afterimage/file.hpp>
 #include <afterimage/store.hpp>
 
+#include "api/api.hpp"
 #include "cli/commands.hpp"
 #include "cli/inputs.hpp"
+#include "crew.hpp"
+#include "login/gate.hpp"
 #include "minecraft/version.hpp"
-#include "offline_uuid.hpp"
+#include "proxy/proxy.hpp"
+#include "studio.hpp"
 #include "theatre/theatre.hpp"
+#include "viewing/programme.hpp"
 #include "wording.hpp"
 
 namespace afterimage::cli {
@@ -21,62 +28,120 @@ namespace {
 
 using viewing::Programme;
 
-/// They are read into memory, so that no viewer waits for a disk.
-Result<Programme> named_recordings(const Location& location, const std::vector<Path>& names,
-                                   Key key) {
-  Programme programme;
-  for (const Path& name : names) {
-    const Result<> added = open_recording(location, name).and_then([&](const SourcePtr& source) {
-      return source->read(0, source->size())
-          .and_then([key](Bytes&& bytes) { return from_bytes(std::move(bytes), key); })
-          .and_then(
-              [&](const Replay& replay) { return programme.add(name.stem().string(), replay); })
-          .map_error(naming(name));
-    });
-    if (!added) {
-      return fail(added.error());
-    }
+void prepare_process() {
+  spdlog::set_default_logger(spdlog::stderr_color_mt("afterimage"));
+  spdlog::set_pattern("%Y-%m-%d %T %^%l%$: %v");
+  // OpenSSL writes to its sockets with no guard against a peer that has gone.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  // A relayed player takes two descriptors, and the usual soft limit is 1,024.
+  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    ::setrlimit(RLIMIT_NOFILE, &files);
   }
-  return programme;
 }
 
-Result<Programme> whole_catalog(const Location& location, const std::vector<std::string>& names,
-                                const Bytes& key) {
-  std::set<Uuid> staff;
-  for (const std::string& name : names) {
-    const Uuid uuid = Uuid::parse(name).value_or(offline_uuid(name));
-    if (uuid.bytes[6] >> 4 != 3) {
-      spdlog::warn("no viewer will be {}: theirs are the UUIDs of offline mode, so give a name",
-                   name);
+/// About settings that are allowed, and are seldom what was meant.
+void warn_of_doubts(const Settings& settings) {
+  const bool is_offline = settings.login.mode == LoginSettings::Mode::offline;
+  for (const std::string& entry : settings.staff) {
+    const std::optional<Uuid> uuid = Uuid::parse(entry);
+    if (is_offline && uuid && uuid->bytes[6] >> 4 != 3) {
+      spdlog::warn("nobody will be {}: theirs are the UUIDs of offline mode, so give a name",
+                   entry);
+    } else if (!is_offline && !uuid) {
+      spdlog::warn("whoever has the name {} is staff, and names change hands: give a UUID",
+                   printable(entry));
     }
-    staff.insert(uuid);
   }
-  const auto warn = [](std::string_view warning) { spdlog::warn("{}", printable(warning)); };
-  return Store::open(
-             {.data = location.data, .database = location.database, .key = key, .on_warning = warn})
-      .map([&](Store&& store) { return Programme{std::move(store), std::move(staff)}; });
+  if (settings.upstream && !is_offline &&
+      settings.forwarding.mode == ForwardingSettings::Mode::none) {
+    spdlog::warn("forwarding.mode is not set, so the server is not told who its players are");
+  }
+}
+
+/// They are read into memory, so that no viewer waits for a disk.
+Result<> add_recordings(Programme& programme, const StoreOptions& store,
+                        const std::vector<Path>& names) {
+  for (const Path& name : names) {
+    Result<> added =
+        open_recording({store.data, store.database}, name).and_then([&](const SourcePtr& source) {
+          return source->read(0, source->size())
+              .and_then([&](Bytes&& bytes) { return from_bytes(std::move(bytes), store.key); })
+              .and_then(
+                  [&](const Replay& replay) { return programme.add(name.stem().string(), replay); })
+              .map_error(naming(name));
+        });
+    if (!added) {
+      return added;
+    }
+  }
+  return {};
+}
+
+void announce(const Settings& settings, const std::string& address) {
+  if (settings.upstream) {
+    spdlog::info("relaying to {}", settings.upstream->to_string());
+    fmt::print("Join {} to play, with the black box on. Ctrl+C stops the proxy.\n", address);
+  } else {
+    fmt::print("Join {} with {}. Ctrl+C stops the theatre.\n", address,
+               minecraft::Version::supported());
+  }
+  std::fflush(stdout);
+}
+
+Result<> run(Venue& venue) {
+  Crew crew{venue};
+  std::unique_ptr<login::Host> host =
+      venue.settings.upstream ? proxy::open(venue) : theatre::open(venue);
+  Result<std::unique_ptr<login::Gate>> gate =
+      login::Gate::open(venue, [behind = host.get()](login::Arrival arrival) {
+        if (behind) {
+          behind->admit(std::move(arrival));
+        }
+      });
+  if (!gate) {
+    return fail(gate.error());
+  }
+  const std::string address = (*gate)->address();
+  crew.add(std::move(host));
+  crew.add(*std::move(gate));
+
+  const auto hire = [&](ServicePtr&& service) { crew.add(std::move(service)); };
+  return (venue.store ? api::open(venue).map(hire) : Result<>{}).map([&] {
+    announce(venue.settings, address);
+    venue.loop.run(Service::period, [&] { return crew.tick(); }, [&] { crew.close(); });
+  });
+}
+
+/// `store` may be null.
+Result<> serve(const Settings& settings, net::Loop& loop, Store* store,
+               const std::vector<Path>& files) {
+  Vitals vitals;
+  minecraft::Zlib zlib;
+  std::mt19937_64 random{std::random_device{}()};
+  Programme programme{settings, store};
+  std::optional<Studio> studio;
+  if (settings.upstream) {
+    studio.emplace(settings, *store, vitals);
+  }
+  Venue venue{settings, loop, vitals, zlib, random, programme, store, studio ? &*studio : nullptr};
+  return add_recordings(programme, settings.store, files).and_then([&] { return run(venue); });
 }
 
 }  // namespace
 
-Result<> run_serve(const Location& location, const ServeArguments& arguments) {
-  spdlog::set_default_logger(spdlog::stderr_color_mt("afterimage"));
-  spdlog::set_pattern("%Y-%m-%d %T %^%l%$: %v");
-
-  const auto announce = [](const std::string& bound) {
-    fmt::print("Join {} with {}. Ctrl+C stops the theatre.\n", bound,
-               minecraft::Version::supported());
-    std::fflush(stdout);
-  };
-  return read_key(arguments.key_file)
-      .and_then([&](const Bytes& key) {
-        return arguments.files.empty() ? whole_catalog(location, arguments.staff, key)
-                                       : named_recordings(location, arguments.files, key);
-      })
-      .and_then([&](Programme&& programme) {
-        return theatre::serve(std::move(programme),
-                              {arguments.address, arguments.offline_mode, announce});
-      });
+Result<> run_serve(const Settings& settings, const std::vector<Path>& files) {
+  prepare_process();
+  warn_of_doubts(settings);
+  net::Loop loop;
+  if (!files.empty() && !settings.upstream && !settings.api) {
+    return serve(settings, loop, nullptr, files);
+  }
+  StoreOptions options = settings.store;
+  options.on_warning = [](std::string_view warning) { spdlog::warn("{}", printable(warning)); };
+  return Store::open(std::move(options)).and_then([&](Store&& store) {
+    return serve(settings, loop, &store, files);
+  });
 }
 
 }  // namespace afterimage::cli

@@ -18,7 +18,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <fmt/format.h>
+#include <netinet/tcp.h>
 
 namespace afterimage::net {
 namespace {
@@ -75,6 +75,12 @@ class Socket::State : public std::enable_shared_from_this<State> {
     if (const Stream::endpoint remote = socket_.remote_endpoint(ignored); is_tcp(remote)) {
       peer_ = ip_text(as_tcp(remote).address());
       std::ignore = socket_.set_option(tcp::no_delay{true}, ignored);
+      // A host that vanishes from a quiet connection is given up after about a minute.
+      std::ignore = socket_.set_option(tcp::socket::keep_alive{true}, ignored);
+      for (const auto& [option, value] :
+           {std::pair{TCP_KEEPIDLE, 30}, std::pair{TCP_KEEPINTVL, 10}, std::pair{TCP_KEEPCNT, 3}}) {
+        ::setsockopt(socket_.native_handle(), IPPROTO_TCP, option, &value, sizeof value);
+      }
       std::ignore = socket_.set_option(tcp::socket::send_buffer_size{kernel_buffer_size}, ignored);
     }
     connected_ = true;
@@ -176,9 +182,8 @@ class Socket::State : public std::enable_shared_from_this<State> {
       incoming_(bytes);
     }
     // The copy lets a handler replace itself.
-    std::shared_ptr {
-      handlers_
-    } -> on_bytes(bytes);
+    const auto handlers = handlers_;
+    handlers->on_bytes(bytes);
     reading_ = false;
     read();
   }
@@ -287,9 +292,7 @@ class Listener::State : public std::enable_shared_from_this<State> {
       : acceptor_{context, endpoint}, retry_{context} {
     if (is_tcp(endpoint)) {
       const tcp::endpoint bound = as_tcp(acceptor_.local_endpoint());
-      const std::string host = bound.address().to_string();
-      address =
-          fmt::format("{}:{}", bound.address().is_v6() ? "[" + host + "]" : host, bound.port());
+      address = Address{bound.address().to_string(), bound.port()}.to_string();
       is_local = bound.address().is_loopback();
     }
   }

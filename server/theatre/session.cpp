@@ -1,6 +1,5 @@
 #include "theatre/session.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -10,7 +9,6 @@
 #include "minecraft/outbound/greeting.hpp"
 #include "minecraft/registries.hpp"
 #include "minecraft/text.hpp"
-#include "offline_uuid.hpp"
 #include "viewing/commands.hpp"
 #include "wording.hpp"
 
@@ -34,10 +32,6 @@ constexpr std::size_t max_line = 256;
 constexpr std::size_t max_waiting_requests = 256;
 constexpr std::size_t requests_a_tick = 4;
 
-bool is_player_name(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, [](char c) { return '!' <= c && c <= '~'; });
-}
-
 /// For a packet, or the rest of one, that a theatre has no use for.
 void ignore_rest(PacketReader& in) {
   in.skip(in.rest().size());
@@ -45,13 +39,22 @@ void ignore_rest(PacketReader& in) {
 
 }  // namespace
 
-Session::Session(House& house)
-    : house_{&house}, inbox_{house.zlib, max_packet_from_client}, outbox_{house.zlib} {}
+Session::Session(House& house, const login::Handshake& handshake, login::Identity identity)
+    : house_{&house},
+      inbox_{house.venue.zlib, max_packet_from_client},
+      outbox_{house.venue.zlib},
+      protocol_{handshake.protocol},
+      identity_{std::move(identity)} {
+  if (handshake.intent != login::Handshake::Intent::status) {
+    state_ = State::login;
+    admit();
+  }
+}
 
 Session::~Session() {
   if (viewer_) {
     --house_->viewers;
-    spdlog::info("{} left", name_);
+    spdlog::info("{} left", identity_.name);
   }
 }
 
@@ -60,7 +63,7 @@ void Session::deliver(ByteView packet) {
     return;
   }
   if (const Result<> written = outbox_.write(packet); !written) {
-    spdlog::error("cannot send to {}: {}", name_, written.error().message);
+    spdlog::error("cannot send to {}: {}", identity_.name, written.error().message);
     state_ = State::ended;
   }
 }
@@ -74,8 +77,8 @@ void Session::end(std::string_view reason) {
   } else if (state_ == State::play) {
     outlet_->send(clientbound::Play::kick_disconnect, write_reason);
   }
-  if (!ended() && !name_.empty()) {
-    spdlog::info("{} is disconnected: {}", name_, printable(reason));
+  if (!ended() && !identity_.name.empty()) {
+    spdlog::info("{} is disconnected: {}", identity_.name, printable(reason));
   }
   state_ = State::ended;
 }
@@ -94,11 +97,9 @@ void Session::receive(ByteView bytes) {
     }
 
     PacketReader in{**packet};
-    if (state_ == State::handshake) {
-      read_handshake(in);
-    } else if (state_ == State::status) {
+    if (state_ == State::status) {
       read_status(in);
-    } else if (state_ == State::login || state_ == State::admitted) {
+    } else if (state_ == State::admitted) {
       read_login(in);
     } else if (state_ == State::play) {
       read_play(in);
@@ -111,32 +112,13 @@ void Session::receive(ByteView bytes) {
   }
 }
 
-void Session::read_handshake(PacketReader& in) {
-  in.require(in.varint() == 0);
-  protocol_ = in.varint();
-  in.string();  // The address that it dialled,
-  in.skip(2);   // and the port.
-  const std::int32_t intent = in.varint();
-  if (!in.require(in.done() && 1 <= intent && intent <= 3)) {
-    return;
-  }
-
-  state_ = intent == 1 ? State::status : State::login;
-  if (const minecraft::Version* version = minecraft::Version::find(protocol_)) {
-    outlet_.emplace(*version, [this](ByteView packet) { deliver(packet); });
-  } else if (state_ == State::login) {
-    end(fmt::format("This theatre is for {}. Your client has protocol {}.",
-                    minecraft::Version::supported(), protocol_));
-  }
-}
-
 void Session::read_status(PacketReader& in) {
   const ByteView whole = in.rest();
   if (const std::int32_t id = in.varint(); id == 0 && !std::exchange(status_sent_, true)) {
     const std::string description =
-        house_->programme.catalog()
+        house_->venue.programme.catalog()
             ? "Afterimage theatre"
-            : "Afterimage theatre: " + counted(house_->programme.shows().size(), "recording");
+            : "Afterimage theatre: " + counted(house_->venue.programme.shows().size(), "recording");
     deliver(minecraft::status_packet({protocol_, description, house_->viewers, House::seats}));
   } else if (in.require(id == 1 && in.raw(8).size() == 8 && in.done())) {
     deliver(whole);  // A pong is its ping.
@@ -146,32 +128,27 @@ void Session::read_status(PacketReader& in) {
 
 void Session::read_login(PacketReader& in) {
   const auto packet = outlet_->version().named<serverbound::Login>(in.varint());
-  if (state_ == State::login && packet == serverbound::Login::login_start) {
-    const std::string_view name = in.string(16);
-    in.uuid();
-    if (in.done()) {
-      admit(name);
-    }
-  } else if (in.require(state_ == State::admitted &&
-                        packet == serverbound::Login::login_acknowledged && in.done())) {
+  if (in.require(packet == serverbound::Login::login_acknowledged && in.done())) {
     state_ = State::negotiating;
     minecraft::send_configuration_start(*outlet_);
     deliver(minecraft::Registries::of(outlet_->version()).offer());
   }
 }
 
-void Session::admit(std::string_view name) {
-  if (!is_player_name(name)) {
-    end("A name has 1 to 16 letters, digits and signs, and no spaces.");
+void Session::admit() {
+  const minecraft::Version* version = minecraft::Version::find(protocol_);
+  if (!version) {
+    end(fmt::format("This theatre is for {}. Your client has protocol {}.",
+                    minecraft::Version::supported(), protocol_));
   } else if (house_->viewers >= House::seats) {
     end("The theatre is full.");
   } else {
-    name_ = name;
+    outlet_.emplace(*version, [this](ByteView packet) { deliver(packet); });
     state_ = State::admitted;
     minecraft::send_compression(*outlet_, compression_threshold);
     outbox_.start_compression(compression_threshold);
     inbox_.start_compression();
-    minecraft::send_login_success(*outlet_, offline_uuid(name_), name_);
+    minecraft::send_login_success(*outlet_, identity_);
   }
 }
 
@@ -189,11 +166,12 @@ void Session::read_configuration(PacketReader& in) {
     }
   } else if (packet == serverbound::Configuration::finish_configuration) {
     if (in.require(state_ == State::configuring && in.done())) {
-      spdlog::info("{} joined on {}", name_, outlet_->version().release());
+      spdlog::info("{} joined on {}", identity_.name, outlet_->version().release());
       state_ = State::play;
       challenged_at_ = ticks_ - keep_alive_interval;
       ++house_->viewers;
-      viewer_.emplace(*outlet_, house_->programme, offline_uuid(name_), name_, house_->random());
+      viewer_.emplace(*outlet_, house_->venue.programme, identity_.uuid, identity_.name,
+                      house_->venue.random());
     }
   } else if (in.require(packet.has_value())) {
     ignore_rest(in);
@@ -276,7 +254,7 @@ void Session::keep_alive() {
   if (challenge_ && waited >= keep_alive_deadline) {
     end("Your client stopped answering.");
   } else if (!challenge_ && waited >= keep_alive_interval) {
-    challenge_ = static_cast<std::int64_t>(house_->random());
+    challenge_ = static_cast<std::int64_t>(house_->venue.random());
     challenged_at_ = ticks_;
     outlet_->send(clientbound::Play::keep_alive,
                   [&](PacketWriter& out) { out.fixed(*challenge_); });

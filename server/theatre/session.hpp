@@ -4,12 +4,13 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
-#include <random>
 #include <string>
 #include <string_view>
 
+#include "login/arrival.hpp"
 #include "minecraft/frames.hpp"
 #include "minecraft/outbound/outlet.hpp"
+#include "venue.hpp"
 #include "viewing/programme.hpp"
 #include "viewing/viewer.hpp"
 
@@ -19,18 +20,16 @@ namespace afterimage::theatre {
 struct House {
   static constexpr std::size_t seats = 1000;
 
-  viewing::Programme programme;
-  std::mt19937_64 random;
-  minecraft::Zlib zlib;
+  Venue& venue;
   std::size_t viewers = 0;
 };
 
-/// One client, from its handshake to its last packet. It knows nothing of sockets: it is given the
+/// One client, from the gate to its last packet. It knows nothing of sockets: it is given the
 /// bytes that came in and a tick every 50 ms, and it leaves what is to go out in `outbox`.
 class Session {
  public:
   /// `house` must outlive it.
-  explicit Session(House& house);
+  Session(House& house, const login::Handshake& handshake, login::Identity identity);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session();
@@ -48,18 +47,17 @@ class Session {
   bool ended() const { return state_ == State::ended; }
 
  private:
-  enum class State { handshake, status, login, admitted, negotiating, configuring, play, ended };
+  enum class State { status, login, admitted, negotiating, configuring, play, ended };
 
   void deliver(ByteView packet);
 
   // One for each state. They read a whole packet, and act on it only if it was sound.
-  void read_handshake(minecraft::PacketReader& in);
   void read_status(minecraft::PacketReader& in);
   void read_login(minecraft::PacketReader& in);
   void read_configuration(minecraft::PacketReader& in);
   void read_play(minecraft::PacketReader& in);
 
-  void admit(std::string_view name);
+  void admit();
   void queue(std::optional<std::int32_t> completion, std::string_view line);
   void answer_requests();
   void keep_alive();
@@ -70,13 +68,13 @@ class Session {
   };
 
   House* house_;
-  State state_ = State::handshake;
+  State state_ = State::status;
   minecraft::FrameReader inbox_;
   minecraft::FrameWriter outbox_;
   std::int64_t ticks_ = 0;
-  std::int32_t protocol_ = 0;
+  std::int32_t protocol_;
   bool status_sent_ = false;
-  std::string name_;
+  login::Identity identity_;
 
   std::optional<minecraft::Outlet> outlet_;
   std::optional<viewing::Viewer> viewer_;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "server/bare_venue.hpp"
 #include "support/games.hpp"
 #include "testing.hpp"
 
@@ -17,7 +18,10 @@ namespace serverbound = minecraft::serverbound;
 
 /// A client that does only what it is told, so that a test can skip steps and let minutes pass.
 struct Caller {
-  Caller() { must(house.programme.add("walk", testing::walk(10))); }
+  explicit Caller(std::size_t seated = 0) : house{venue, seated} {
+    must(venue.programme.add("walk", testing::walk(10)));
+    out.start_compression(256);
+  }
 
   void send(std::int32_t id, const std::function<void(PacketWriter&)>& fields = {}) {
     PacketWriter packet;
@@ -30,26 +34,7 @@ struct Caller {
     out.clear();
   }
 
-  void shake_hands() {
-    send(0, [](PacketWriter& packet) {
-      packet.varint(775);
-      packet.string("localhost");
-      packet.fixed<std::uint16_t>(25565);
-      packet.varint(2);
-    });
-  }
-
-  void start_login(std::string_view name) {
-    shake_hands();
-    send(0, [&](PacketWriter& packet) {
-      packet.string(name);
-      packet.uuid({});
-    });
-    out.start_compression(256);
-  }
-
   void join() {
-    start_login("Ann");
     send(version.id(serverbound::Login::login_acknowledged));
     send(version.id(serverbound::Configuration::select_known_packs),
          [](PacketWriter& packet) { packet.count(0); });
@@ -60,7 +45,7 @@ struct Caller {
 
   /// Lets ticks pass, answering the keep-alives if `answering`. Says how many there were.
   int wait(int ticks, bool answering) {
-    minecraft::FrameReader in{house.zlib};
+    minecraft::FrameReader in{venue.zlib};
     in.start_compression();
     int keep_alives = 0;
     for (; ticks > 0; --ticks) {
@@ -85,14 +70,15 @@ struct Caller {
   }
 
   const minecraft::Version& version = *minecraft::Version::find(775);
-  House house{{}, {}, minecraft::Zlib{}};
-  Session session{house};
-  minecraft::FrameWriter out{house.zlib};
+  testing::BareVenue venue;
+  House house;
+  Session session{house, {.protocol = 775}, {.name = "Ann"}};
+  minecraft::FrameWriter out{venue.zlib};
 };
 
-TEST_CASE("a client has thirty seconds to log in") {
+TEST_CASE("a client has thirty seconds to get from the gate to the world") {
   Caller caller;
-  caller.shake_hands();
+  caller.send(caller.version.id(serverbound::Login::login_acknowledged));
   for (int tick = 0; tick < 599; ++tick) {
     caller.session.tick(0);
   }
@@ -111,22 +97,13 @@ TEST_CASE("a client that answers its keep-alives stays, and one that guesses at 
   CHECK(caller.was_told("stopped answering"));
 }
 
-TEST_CASE("a name that no player could have is refused") {
-  Caller caller;
-  caller.start_login(GENERATE("", "two words", "line\nbreak", "§4red"));
-  CHECK(caller.was_told("A name has"));
-}
-
 TEST_CASE("a full theatre says so") {
-  Caller caller;
-  caller.house.viewers = House::seats;
-  caller.start_login("Ann");
+  Caller caller{House::seats};
   CHECK(caller.was_told("full"));
 }
 
 TEST_CASE("a client cannot skip a step of joining") {
   Caller caller;
-  caller.start_login("Ann");
   caller.send(caller.version.id(serverbound::Login::login_acknowledged));
   caller.send(caller.version.id(serverbound::Configuration::finish_configuration));
   CHECK(caller.was_told("out of turn"));

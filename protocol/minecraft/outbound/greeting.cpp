@@ -37,11 +37,9 @@ void send_compression(Outlet& outlet, std::int32_t threshold) {
   outlet.send(clientbound::Login::compress, [&](PacketWriter& out) { out.varint(threshold); });
 }
 
-void send_login_success(Outlet& outlet, const Uuid& uuid, std::string_view name) {
+void send_login_success(Outlet& outlet, const Identity& identity) {
   outlet.send(clientbound::Login::success, [&](PacketWriter& out) {
-    out.uuid(uuid);
-    out.string(name, 16);
-    out.count(0);  // Properties.
+    write_profile(out, identity);
     if (!outlet.since(768)) {
       out.boolean(false);  // The client need not leave at an error in handling a packet.
     }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "minecraft/login/identity.hpp"
 #include "minecraft/outbound/outlet.hpp"
 
 namespace afterimage::minecraft {
@@ -22,7 +23,7 @@ Bytes status_packet(const ServerStatus& status);
 Bytes login_refusal_packet(std::string_view reason);
 
 void send_compression(Outlet& outlet, std::int32_t threshold);
-void send_login_success(Outlet& outlet, const Uuid& uuid, std::string_view name);
+void send_login_success(Outlet& outlet, const Identity& identity);
 /// The server's brand, and the features that it has.
 void send_configuration_start(Outlet& outlet);
 

@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 
@@ -31,10 +31,11 @@ class Process {
    * @param {string} file
    * @param {string[]} args
    * @param {string} [cwd]
+   * @param {NodeJS.ProcessEnv} [environment] Laid over our own.
    */
-  constructor(file, args, cwd) {
+  constructor(file, args, cwd, environment) {
     assert(existsSync(file), `there is no ${file}: run scripts/build`);
-    const env = { ...sanitizerOptions, ...process.env };
+    const env = { ...sanitizerOptions, ...process.env, ...environment };
     this.#child = spawn(file, args, { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
     this.#child.stdout.setEncoding("utf8").on("data", (text) => (this.stdout += text));
     this.#child.stderr.setEncoding("utf8").on("data", (text) => (this.stderr += text));
@@ -91,6 +92,18 @@ export function scratchFolder(t) {
 }
 
 /**
+ * Writes a config file into a folder of its own, and returns its path.
+ *
+ * @param {TestContext} t
+ * @param {string} toml
+ */
+export function configFile(t, toml) {
+  const file = path.join(scratchFolder(t), "afterimage.toml");
+  writeFileSync(file, toml);
+  return file;
+}
+
+/**
  * Imports a CSV or `.mcpr` file, and returns the path of a recording with the same base name.
  *
  * @param {TestContext} t
@@ -128,21 +141,33 @@ export async function recordDemo(t) {
 }
 
 /**
- * Starts a theatre on a free port. When the test ends it is stopped, and must exit cleanly.
+ * Starts a theatre or a proxy on a free port, in a folder of its own. When the test ends it is
+ * stopped, and must exit cleanly.
  *
  * @param {TestContext} t
- * @param {...string} recordings
+ * @param {...string} options Recordings and flags.
  */
-export async function serve(t, ...recordings) {
-  const args = ["serve", "--listen", "127.0.0.1:0", ...recordings];
-  const server = new Process(program, args, scratchFolder(t));
+export function serve(t, ...options) {
+  return serveWith(t, {}, ...options);
+}
+
+/**
+ * The same, with more variables in its environment.
+ *
+ * @param {TestContext} t
+ * @param {NodeJS.ProcessEnv} environment
+ * @param {...string} options
+ */
+export async function serveWith(t, environment, ...options) {
+  const args = ["serve", "--listen", "127.0.0.1:0", ...options];
+  const server = new Process(program, args, scratchFolder(t), environment);
   defer(t, async () => {
     const { status, stderr } = await server.finish("SIGTERM");
-    assert.equal(status, 0, `the theatre ended with ${status}:\n${stderr}`);
+    assert.equal(status, 0, `the server ended with ${status}:\n${stderr}`);
   });
 
-  const [, port] = await until("the theatre's address", () => {
-    assert.equal(server.status, undefined, `the theatre did not start:\n${server.stderr}`);
+  const [, port] = await until("the server's address", () => {
+    assert.equal(server.status, undefined, `the server did not start:\n${server.stderr}`);
     return /127\.0\.0\.1:(\d+).*\n/.exec(server.stdout);
   });
   return { port: Number(port), process: server };
