@@ -7,4 +7,5 @@ afterimage_tests(inbound
     ground_test.cpp
     mcpr_test.cpp
     packets.cpp
+    realm_test.cpp
   LINK afterimage::protocol_internal PkgConfig::deflate PkgConfig::zip)

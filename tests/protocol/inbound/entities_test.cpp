@@ -19,8 +19,11 @@ TEST_CASE("a player has the name and skin of their listing") {
       1, client.entry(2, Serializer::optional_component, fields(true, Text{"Nickname"}))));
 
   CHECK(client.unread().empty());
-  CHECK(client.actor(1) ==
-        Actor{.uuid = uuid_of(1), .name = "Ann", .skin = "skin", .skin_signature = "signature"});
+  CHECK(client.actor(1) == Actor{.uuid = uuid_of(1),
+                                 .name = "Ann",
+                                 .skin = "skin",
+                                 .skin_signature = "signature",
+                                 .first_hand = false});
   CHECK(client.sample(1, 0).value().position == Vec3{1.5, 64, -2});
 }
 

@@ -64,15 +64,15 @@ Uuid uuid_of(int entity) {
 
 Packets::Packets(int protocol) : version_{Version::find(protocol)} {}
 
-std::vector<Bytes> Packets::joining(Vec3 at) const {
+std::vector<Bytes> Packets::joining(Vec3 at, int player, const char* name) const {
   using minecraft::clientbound::Login;
   return {
-      packet(Login::success, uuid_of(self), "Camera", 0, zeros(since(768) ? 0 : 1)),
+      packet(Login::success, uuid_of(player), name, 0, zeros(since(768) ? 0 : 1)),
       registry("minecraft:dimension_type", {"minecraft:overworld", "minecraft:the_nether"}),
       registry("minecraft:damage_type", {"minecraft:player_attack", "minecraft:arrow"}),
       registry("minecraft:chat_type", {"minecraft:chat", "minecraft:msg_command_incoming"}),
       packet(Configuration::finish_configuration),
-      login(),
+      login("minecraft:overworld", 0, player),
       position(at),
   };
 }
@@ -89,8 +89,8 @@ Bytes Packets::destination(const char* world, int type) const {
   return fields(type, world, zeros(since(768) ? 15 : 14));
 }
 
-Bytes Packets::login(const char* world, int type) const {
-  return packet(Play::login, I32{self}, zeros(8), destination(world, type), false);
+Bytes Packets::login(const char* world, int type, int player) const {
+  return packet(Play::login, I32{player}, zeros(8), destination(world, type), false);
 }
 
 Bytes Packets::respawn(const char* world, int type) const {

@@ -77,11 +77,12 @@ class Packets {
   }
 
   /// From the start of a login to a player who stands at `at` in the overworld.
-  std::vector<Bytes> joining(Vec3 at = {0.5, 64, 0.5}) const;
+  std::vector<Bytes> joining(Vec3 at = {0.5, 64, 0.5}, int player = self,
+                             const char* name = "Camera") const;
   /// Its entries come by name alone.
   Bytes registry(const char* name, std::initializer_list<const char*> entries) const;
   /// The dimension types are 0 for the overworld and 1 for the nether.
-  Bytes login(const char* world = "minecraft:overworld", int type = 0) const;
+  Bytes login(const char* world = "minecraft:overworld", int type = 0, int player = self) const;
   Bytes respawn(const char* world, int type) const;
   Bytes position(Vec3 at, int relative = 0) const;
 

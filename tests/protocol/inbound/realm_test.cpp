@@ -1,0 +1,356 @@
+#include "minecraft/inbound/realm.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+
+#include "connection.hpp"
+#include "testing.hpp"
+
+namespace afterimage::testing {
+namespace {
+
+using namespace std::chrono_literals;
+using minecraft::Decoder;
+using minecraft::Realm;
+using minecraft::Testimony;
+using Reply = minecraft::serverbound::Play;
+using Calls = std::vector<std::string>;
+
+constexpr int ann = 1;
+constexpr int bob = 2;
+constexpr int cat = 3;
+constexpr int zombie = 10;
+constexpr Vec3 start{0.5, 64, 0.5};
+
+/// A live server's clients, and a recording of its overworld. Ticks count from 0.
+class Server : public Packets, Realm::Listener {
+ public:
+  explicit Server(int protocol = 770) : Packets{protocol} {
+    recorder_.emplace(feed_, Anchor{{}, overworld_});
+    must(recorder_->watch(std::numeric_limits<double>::infinity()));
+  }
+
+  void join(int player, const char* name) {
+    clients_.try_emplace(player, version(), realm_);
+    for (const Bytes& bytes : joining(start, player, name)) {
+      send(player, bytes);
+    }
+    reply(player, packet(Reply::teleport_confirm, 1));
+  }
+
+  void leave(int player) { clients_.erase(player); }
+  void send(int to, const Bytes& bytes) { REQUIRE(clients_.at(to).read(bytes)); }
+  void reply(int from, const Bytes& bytes) { REQUIRE(clients_.at(from).read_reply(bytes)); }
+  void walk(int player, Vec3 to) { reply(player, packet(Reply::position, to, true)); }
+
+  void broadcast(const Bytes& bytes) {
+    for (const auto& [player, client] : clients_) {
+      send(player, bytes);
+    }
+  }
+
+  void show(int to, int player, const char* name) {
+    send(to, listing(player, name));
+    send(to, spawn(player, "player", start));
+  }
+
+  Bytes sound(int x) const {
+    return packet(Play::sound_effect, 1, 7, I32{x}, I32{0}, I32{0}, 1.0F, 1.0F, I64{0});
+  }
+
+  void tick() {
+    must(realm_.commit(tick_));
+    ++tick_;
+  }
+
+  const Replay& replay() {
+    if (!replay_) {
+      tick();
+      replay_ = must(recorder_->stop());
+    }
+    return *replay_;
+  }
+
+  ActorIndex index(int entity) {
+    const auto actors = replay().actors();
+    REQUIRE(std::ranges::count(actors, uuid_of(entity), &Actor::uuid) == 1);
+    return static_cast<ActorIndex>(std::ranges::find(actors, uuid_of(entity), &Actor::uuid) -
+                                   actors.begin());
+  }
+
+  /// Absent while it is not there.
+  std::optional<double> x(int entity, int tick) {
+    const auto sample = must(replay().sample(index(entity), Tick{tick}));
+    return sample ? std::optional{sample->position.x} : std::nullopt;
+  }
+
+  std::vector<RecordedMark> marks(std::string_view kind) {
+    auto all = must(replay().marks(replay().first_tick(), replay().last_tick()));
+    std::erase_if(all, [kind](const RecordedMark& mark) { return mark.kind != kind; });
+    return all;
+  }
+
+  Testimony testimony(int entity) const {
+    return {uuid_of(entity), realm_.statements(uuid_of(entity))};
+  }
+
+  std::string block_at(BlockPos at) const {
+    return std::string{feed_.block_at(at, overworld_).value_or("none")};
+  }
+
+  Calls calls;
+  std::chrono::steady_clock::time_point time;
+
+ private:
+  static std::string number(const Uuid& uuid) { return std::to_string(uuid.bytes[2]); }
+
+  std::chrono::steady_clock::time_point now() const override { return time; }
+  void timed(std::int64_t age) override { calls.push_back("timed " + std::to_string(age)); }
+  void met(const Actor& /*player*/) override {}
+  void fought(const Uuid& attacker, const Uuid& victim) override {
+    calls.push_back(number(attacker) + " hit " + number(victim));
+  }
+  void died(const Uuid& player) override { calls.push_back(number(player) + " died"); }
+  void commanded(const Actor& player, std::string_view line) override {
+    calls.push_back(player.name + " typed " + std::string{line});
+  }
+  void left(const Uuid& player) override { calls.push_back(number(player) + " left"); }
+
+  Feed feed_;
+  WorldId overworld_ = feed_.add_world({"minecraft:overworld", "minecraft:overworld"});
+  Realm realm_{feed_, *this, false};
+  std::map<int, Decoder> clients_;
+  std::optional<Recorder> recorder_;
+  std::optional<Replay> replay_;
+  Tick tick_;
+};
+
+/// Ann and Bob, who see each other.
+void pair_up(Server& server) {
+  server.join(ann, "Ann");
+  server.join(bob, "Bob");
+  server.show(ann, bob, "Bob");
+  server.show(bob, ann, "Ann");
+  server.tick();
+}
+
+TEST_CASE("an entity that two clients see is one actor, and outlasts the first to lose it") {
+  Server server;
+  pair_up(server);
+  server.broadcast(server.spawn(zombie, "zombie", {10, 64, 0}));
+  server.tick();
+  server.broadcast(server.step(zombie, 4096));
+  server.broadcast(server.packet(Play::animation, zombie, U8{0}));
+  server.tick();
+  server.send(ann, server.packet(Play::entity_destroy, 1, zombie));
+  server.send(bob, server.step(zombie, 4096));
+  server.send(bob, server.packet(Play::animation, zombie, U8{0}));
+  server.tick();
+  server.send(bob, server.packet(Play::entity_destroy, 1, zombie));
+
+  CHECK(server.x(zombie, 1) == 10);
+  CHECK(server.x(zombie, 2) == 11);
+  CHECK(server.x(zombie, 3) == 12);
+  CHECK_FALSE(server.x(zombie, 4));
+  CHECK(server.marks(marks::swing).size() == 2);
+}
+
+TEST_CASE("a player's own moves count for more than what others are sent") {
+  Server server{GENERATE(767, 775)};
+  pair_up(server);
+  server.show(ann, cat, "Cat");
+  server.walk(ann, {1.25, 64, 0});
+  server.send(bob, server.step(ann, 100));
+  server.tick();
+  // Bob is told a tick after Ann has gone.
+  server.leave(ann);
+  server.tick();
+
+  CHECK(server.x(ann, 1) == 1.25);
+  CHECK(server.replay().actor(server.index(ann)).first_hand);
+  CHECK_FALSE(server.replay().actor(server.index(cat)).first_hand);
+}
+
+TEST_CASE("a teleport overrules a player's moves until they confirm it") {
+  Server server;
+  pair_up(server);
+  server.walk(ann, {3, 64, 0});
+  server.tick();
+  server.send(ann, server.position({-10, 0, 0}, 0b111));
+  server.walk(ann, {4, 64, 0});
+  server.reply(ann, server.packet(Reply::teleport_confirm, 99));
+  server.walk(ann, {5, 64, 0});
+  server.tick();
+  server.reply(ann, server.packet(Reply::teleport_confirm, 1));
+  server.walk(ann, {-6, 64, 0});
+
+  CHECK(server.x(ann, 1) == 3);
+  CHECK(server.x(ann, 2) == -7);
+  CHECK(server.x(ann, 3) == -6);
+  CHECK(server.marks(marks::teleport).size() == 1);
+}
+
+TEST_CASE("the second move in one tick waits for the next, and no longer") {
+  Server server;
+  pair_up(server);
+  server.walk(ann, {1, 64, 0});
+  server.walk(ann, {2, 64, 0});
+  server.tick();
+  server.tick();
+  for (const double x : {3, 4, 5, 6}) {
+    server.walk(ann, {x, 64, 0});
+  }
+  server.tick();
+
+  CHECK(server.x(ann, 1) == 1);
+  CHECK(server.x(ann, 2) == 2);
+  CHECK(server.x(ann, 3) == 5);
+  CHECK(server.x(ann, 4) == 6);
+}
+
+TEST_CASE("a blow and a death that everybody is told of happen once") {
+  Server server;
+  pair_up(server);
+  server.broadcast(server.packet(Play::damage_event, bob, 0, ann + 1, ann + 1, false));
+  server.send(bob, server.packet(Play::death_combat_event, bob, Text{"Bob was slain"}));
+  server.tick();
+  server.broadcast(server.packet(Play::entity_status, I32{bob}, U8{3}));
+  server.send(bob, server.packet(Play::update_health, 0.0F, 20, 0.0F));
+  server.tick();
+  server.send(bob, server.respawn("minecraft:overworld", 0));
+  server.tick();
+  server.send(bob, server.position({20, 64, 0}));
+
+  CHECK(server.calls == Calls{"1 hit 2", "2 died"});
+  CHECK(server.marks(marks::attack).size() == 1);
+  CHECK(server.marks(marks::respawn).size() == 1);
+  const auto deaths = server.marks(marks::death);
+  REQUIRE(deaths.size() == 1);
+  CHECK(deaths[0].target == server.index(ann));
+  CHECK(deaths[0].text == "Bob was slain");
+  CHECK_FALSE(server.x(bob, 3));
+  CHECK(server.x(bob, 4) == 20);
+}
+
+TEST_CASE("a sound is marked as often as it was made, however many hear it") {
+  Server server;
+  pair_up(server);
+  server.send(ann, server.sound(8));
+  server.send(ann, server.sound(8));
+  server.tick();
+  server.send(bob, server.sound(8));
+  server.send(bob, server.sound(8));
+  server.send(bob, server.sound(16));
+
+  CHECK(server.marks(marks::sound).size() == 3);
+}
+
+TEST_CASE("a chunk stays until the last client drops it") {
+  Server server;
+  pair_up(server);
+  const Bytes stone = server.chunk(0, 0, repeated(server.section_of("minecraft:stone"), 24));
+  server.broadcast(stone);
+  server.send(ann, server.packet(Play::unload_chunk, I32{0}, I32{0}));
+  server.send(bob, server.packet(Play::block_change, BlockPos{1, 2, 3}, 0));
+  CHECK(server.block_at({0, 0, 0}) == "minecraft:stone");
+  CHECK(server.block_at({1, 2, 3}) == "minecraft:air");
+
+  server.send(bob, server.respawn("minecraft:the_nether", 1));
+  CHECK(server.block_at({0, 0, 0}) == "none");
+}
+
+TEST_CASE("a player alone holds what their inventory says, and in company what others see") {
+  Server server{GENERATE(767, 770, 775)};
+  server.join(ann, "Ann");
+  server.tick();
+  server.send(ann, server.packet(Play::set_slot, 0, 1, I16{37}, server.item("bow")));
+  server.send(ann, server.packet(Play::set_slot, 0, 1, I16{5}, server.item("iron_helmet")));
+  server.reply(ann, server.packet(Reply::held_item_slot, I16{1}));
+  server.tick();
+  server.join(bob, "Bob");
+  server.show(bob, ann, "Ann");
+  server.tick();
+  server.send(bob, server.packet(Play::entity_equipment, ann, U8{0}, server.item("mace")));
+
+  Calls equipped;
+  for (const RecordedMark& mark : server.marks(marks::equip)) {
+    equipped.push_back(std::to_string(static_cast<int>(mark.number(0))) + " " + mark.text);
+  }
+  CHECK(equipped == Calls{"0 minecraft:bow", "5 minecraft:iron_helmet", "0 minecraft:mace"});
+}
+
+TEST_CASE("ping is the time that a client takes to answer") {
+  Server server;
+  pair_up(server);
+  server.send(ann, server.packet(Play::keep_alive, I64{7}));
+  server.time += 30ms;
+  server.reply(ann, server.packet(Reply::keep_alive, I64{8}));
+  server.time += 12ms;
+  server.reply(ann, server.packet(Reply::keep_alive, I64{7}));
+
+  const auto ping = must(server.replay().last(tracks::ping, server.index(ann), Tick{1}));
+  CHECK(ping == Value<ActorIndex>{42.0});
+}
+
+TEST_CASE("a player who is kicked quits once, with the reason") {
+  Server server;
+  pair_up(server);
+  server.reply(ann, server.packet(Reply::chat_command, "report Bob"));
+  server.send(ann, server.packet(Play::kick_disconnect, Text{"Flying"}));
+  server.leave(ann);
+  server.tick();
+  server.send(bob, server.packet(Play::entity_destroy, 1, ann));
+  server.send(bob, server.packet(Play::player_remove, 1, uuid_of(ann)));
+
+  CHECK(server.calls == Calls{"Ann typed report Bob", "1 left"});
+  const auto quits = server.marks(marks::quit);
+  REQUIRE(quits.size() == 1);
+  CHECK(quits[0].text == "Flying");
+}
+
+TEST_CASE("a player's testimony has what they were sent, for as long as they had it") {
+  Server server;
+  pair_up(server);
+  server.join(cat, "Cat");
+  server.send(ann, server.spawn(zombie, "zombie"));
+  server.send(ann, server.sound(8));
+  server.send(bob, server.sound(16));
+  server.tick();
+  server.send(ann, server.packet(Play::entity_destroy, 1, zombie));
+  server.tick();
+  server.leave(ann);
+  server.tick();
+
+  const Testimony testimony = server.testimony(ann);
+  CHECK(testimony.saw(uuid_of(bob), Tick{2}));
+  CHECK_FALSE(testimony.saw(uuid_of(cat), Tick{1}));
+  for (const int tick : {0, 1, 2}) {
+    CHECK(testimony.saw(uuid_of(zombie), Tick{tick}) == (tick == 1));
+  }
+  for (const RecordedMark& sound : server.marks(marks::sound)) {
+    const Mark mark{sound.kind, {}, {}, sound.place, sound.numbers, sound.text};
+    CHECK(testimony.heard(mark, sound.tick) == (sound.place.value().x == 1));
+    CHECK_FALSE(testimony.heard(mark, sound.tick + 100));
+  }
+}
+
+TEST_CASE("someone whose connection is not read was shown what all who see them were shown") {
+  constexpr int stranger = 4;
+  Server server;
+  pair_up(server);
+  server.join(cat, "Cat");  // She has vanished, and sees everything.
+  server.show(cat, ann, "Ann");
+  server.show(cat, stranger, "Stranger");
+  server.show(ann, stranger, "Stranger");
+  server.send(cat, server.spawn(zombie, "zombie"));
+  server.tick();
+
+  const Testimony testimony = server.testimony(stranger);
+  CHECK(testimony.saw(uuid_of(ann), Tick{1}));
+  CHECK_FALSE(testimony.saw(uuid_of(cat), Tick{1}));
+  CHECK_FALSE(testimony.saw(uuid_of(zombie), Tick{1}));
+}
+
+}  // namespace
+}  // namespace afterimage::testing
