@@ -36,14 +36,23 @@ struct Playback::State {
   /// How a frame is reached.
   enum class Way { play, jump };
 
-  State(Replay played, BlockPos anchor)
+  State(Replay played, std::span<const BlockPos> given)
       : replay{std::move(played)},
-        shift{anchor - replay.scenes().front().anchor},
+        anchors{given.begin(), given.end()},
         playhead{replay.first_tick()},
         next_mark{replay.first_tick()} {}
 
   Playhead first() const { return {replay.first_tick()}; }
   Playhead last() const { return {replay.last_tick()}; }
+
+  BlockPos shift_at(Tick tick) const {
+    if (anchors.empty()) {
+      return {};
+    }
+    const auto scene = static_cast<std::size_t>(&replay.scene_at(tick) - replay.scenes().data());
+    const std::size_t anchored = std::min(scene, anchors.size() - 1);
+    return anchors[anchored] - replay.scenes()[anchored].anchor;
+  }
 
   /// Finds the teleports between the frame on show and `tick`, and the marks to play on the way.
   Result<> survey(Tick tick, std::optional<Tick> play_from) {
@@ -71,7 +80,7 @@ struct Playback::State {
     teleported.clear();
     played_marks.clear();
 
-    Result<> read = coming.compose(replay, drawn, shift).and_then([&]() -> Result<> {
+    Result<> read = coming.compose(replay, drawn, shift_at(drawn.tick)).and_then([&]() -> Result<> {
       if (way == Way::play) {
         return survey(target.tick, play_from);
       }
@@ -148,7 +157,7 @@ struct Playback::State {
   }
 
   Replay replay;
-  BlockPos shift;
+  std::vector<BlockPos> anchors;
   std::vector<Viewer> viewers;
 
   Playhead playhead;
@@ -171,7 +180,10 @@ struct Playback::State {
 };
 
 Playback::Playback(Replay replay, BlockPos anchor, Sink& sink)
-    : state_{std::make_shared<State>(std::move(replay), anchor)} {
+    : Playback{std::move(replay), std::span{&anchor, 1}, sink} {}
+
+Playback::Playback(Replay replay, std::span<const BlockPos> anchors, Sink& sink)
+    : state_{std::make_shared<State>(std::move(replay), anchors)} {
   join(sink);
 }
 
@@ -286,7 +298,7 @@ void Playback::on_end(std::function<void()> callback) {
 }
 
 std::optional<Vec3> Playback::place_of(const RecordedMark& mark) const {
-  return afterimage::place_of(state_->replay, mark, state_->shift);
+  return afterimage::place_of(state_->replay, mark, state_->shift_at(mark.tick));
 }
 
 }  // namespace afterimage

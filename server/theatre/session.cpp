@@ -5,11 +5,9 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
-#include "minecraft/outbound/chat.hpp"
 #include "minecraft/outbound/greeting.hpp"
 #include "minecraft/registries.hpp"
 #include "minecraft/text.hpp"
-#include "viewing/commands.hpp"
 #include "wording.hpp"
 
 namespace afterimage::theatre {
@@ -28,9 +26,6 @@ constexpr std::int64_t keep_alive_deadline = 20s / tick_length;
 
 constexpr std::int32_t compression_threshold = 256;
 constexpr std::size_t max_packet_from_client = 65'536;
-constexpr std::size_t max_line = 256;
-constexpr std::size_t max_waiting_requests = 256;
-constexpr std::size_t requests_a_tick = 4;
 
 /// For a packet, or the rest of one, that a theatre has no use for.
 void ignore_rest(PacketReader& in) {
@@ -170,8 +165,10 @@ void Session::read_configuration(PacketReader& in) {
       state_ = State::play;
       challenged_at_ = ticks_ - keep_alive_interval;
       ++house_->viewers;
-      viewer_.emplace(*outlet_, house_->venue.programme, identity_.uuid, identity_.name,
-                      house_->venue.random());
+      const viewing::Patron patron{identity_.uuid, identity_.name};
+      Venue& venue = house_->venue;
+      hall_.emplace(*outlet_, patron, venue.random(), venue.settings.leave_to);
+      viewing::Hall::welcome(viewer_.emplace(*outlet_, venue.programme, *hall_, patron));
     }
   } else if (in.require(packet.has_value())) {
     ignore_rest(in);
@@ -184,68 +181,33 @@ void Session::read_play(PacketReader& in) {
   if (!in.require(packet.has_value())) {
     return;
   }
-  minecraft::Stage& stage = viewer_->stage();
   switch (*packet) {
     case Play::keep_alive:
       if (in.fixed<std::int64_t>() == challenge_) {
         challenge_.reset();
       }
       return;
-    case Play::teleport_confirm:
-      stage.spectator().confirm_teleport(in.varint());
-      return;
     case Play::chat_command:
-      queue(std::nullopt, in.string());
+      queue(in.string());
       return;
     case Play::tab_complete: {
       const std::int32_t id = in.varint();
-      queue(id, in.string());
+      queue(in.string(), id);
       return;
     }
-    // Of these, only the first fields matter.
     case Play::chat_command_signed:
-      queue(std::nullopt, in.string());
-      break;
-    case Play::position:
-    case Play::position_look:
-      stage.spectator().report_position(in.vec3());
-      break;
-    case Play::player_input:
-    case Play::entity_action:
-      if (minecraft::is_sneak(outlet_->version(), *packet, in)) {
-        stage.follow(std::nullopt);
-      }
+      queue(in.string());
       break;
     default:
+      hall_->stage()->hear(*packet, in);
       break;
   }
   ignore_rest(in);
 }
 
-void Session::queue(std::optional<std::int32_t> completion, std::string_view line) {
-  if (requests_.size() == max_waiting_requests) {
+void Session::queue(std::string_view line, std::optional<std::int32_t> completion) {
+  if (!viewer_->request(line, completion)) {
     end("You sent too many commands at once.");
-  } else {
-    requests_.push_back({completion, std::string{line.substr(0, 4 * max_line)}});
-  }
-}
-
-void Session::answer_requests() {
-  for (std::size_t n = 0; n < requests_a_tick && !requests_.empty(); ++n) {
-    const auto& [completion, line] = requests_.front();
-    if (completion && !viewer_->waiting()) {
-      viewer_->refresh_entries();
-    }
-    if (viewer_->waiting()) {
-      return;
-    }
-    if (completion) {
-      const viewing::Completions found = complete_command(*viewer_, line);
-      minecraft::send_completions(*outlet_, *completion, line, found.start, found.words);
-    } else {
-      viewer_->obey(line);
-    }
-    requests_.pop_front();
   }
 }
 
@@ -269,8 +231,8 @@ std::size_t Session::tick(std::size_t most_chunks) {
     }
     return 0;
   }
-  answer_requests();
-  const std::size_t sent = viewer_->tick(most_chunks);
+  viewer_->tick();
+  const std::size_t sent = hall_->stage()->end_tick(most_chunks);
   keep_alive();
   return sent;
 }

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +10,7 @@
 #include "minecraft/frames.hpp"
 #include "minecraft/outbound/outlet.hpp"
 #include "venue.hpp"
-#include "viewing/programme.hpp"
+#include "viewing/hall.hpp"
 #include "viewing/viewer.hpp"
 
 namespace afterimage::theatre {
@@ -58,14 +57,8 @@ class Session {
   void read_play(minecraft::PacketReader& in);
 
   void admit();
-  void queue(std::optional<std::int32_t> completion, std::string_view line);
-  void answer_requests();
+  void queue(std::string_view line, std::optional<std::int32_t> completion = {});
   void keep_alive();
-
-  struct Request {
-    std::optional<std::int32_t> completion;  // Its id, if the line is to be completed, not run.
-    std::string line;
-  };
 
   House* house_;
   State state_ = State::status;
@@ -77,8 +70,8 @@ class Session {
   login::Identity identity_;
 
   std::optional<minecraft::Outlet> outlet_;
+  std::optional<viewing::Hall> hall_;
   std::optional<viewing::Viewer> viewer_;
-  std::deque<Request> requests_;
   std::optional<std::int64_t> challenge_;  // The keep-alive that awaits its answer.
   std::int64_t challenged_at_ = 0;
 };

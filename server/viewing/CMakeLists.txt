@@ -1,1 +1,1 @@
-target_sources(afterimage_server PRIVATE commands.cpp lobby.cpp programme.cpp seat.cpp viewer.cpp)
+target_sources(afterimage_server PRIVATE commands.cpp hall.cpp lobby.cpp programme.cpp seat.cpp viewer.cpp)

@@ -21,18 +21,6 @@ constexpr std::size_t most_completions = 100;
 /// Far beyond any recording, and far short of overflowing a tick.
 constexpr double most_ticks = 1e15;
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
-std::string_view take_word(std::string_view& text) {
-  text = trimmed(text);
-  const std::string_view word = text.substr(0, text.find(' '));
-  text = trimmed(text.substr(word.size()));
-  return word;
-}
-
 /// A decimal comma is as good as a point.
 std::optional<double> parse_number(std::string_view text) {
   std::string digits{text.substr(text.starts_with('+') ? 1 : 0)};
@@ -60,7 +48,7 @@ Reply status_of(Viewer& viewer) {
       "{} at {} of {} (tick {}), speed {}{}", playback.paused() ? "Paused" : "Playing",
       clock_time(tick, replay.tick_rate()), clock_time(replay.ticks() - 1, replay.tick_rate()),
       tick, playback.speed(), playback.looping() ? ", looping" : "");
-  if (const auto followed = viewer.stage().followed()) {
+  if (const auto followed = viewer.followed()) {
     text += fmt::format(", following {} (sneak to stop)",
                         viewer.show()->labels[static_cast<std::size_t>(*followed)]);
   }
@@ -69,77 +57,81 @@ Reply status_of(Viewer& viewer) {
 
 // The controls. Each needs a playback, and is answered with where that now is.
 
-Result<> pause(Viewer& viewer, std::string_view /*argument*/) {
-  viewer.playback()->pause();
+Result<> pause(Playback& playback, std::string_view /*argument*/) {
+  playback.pause();
   return {};
 }
 
-Result<> resume(Viewer& viewer, std::string_view /*argument*/) {
-  viewer.playback()->resume();
+Result<> resume(Playback& playback, std::string_view /*argument*/) {
+  playback.resume();
   return {};
 }
 
-Result<> speed(Viewer& viewer, std::string_view text) {
+Result<> speed(Playback& playback, std::string_view text) {
   const auto number = parse_number(text.substr(0, text.size() - (text.ends_with('x') ? 1 : 0)));
-  if (!number || !viewer.playback()->speed(*number)) {
+  if (!number || !playback.speed(*number)) {
     return refuse(
         "The speed is a number from 0.0625 to 8. Put a minus before it to play backwards.");
   }
   return {};
 }
 
-Result<> seek(Viewer& viewer, std::string_view text) {
-  Playback& playback = *viewer.playback();
+Result<> seek(Playback& playback, std::string_view text) {
   return parse_time(text, playback.replay().tick_rate()).and_then([&](std::int64_t ticks) {
     return playback.seek(playback.replay().first_tick() + ticks);
   });
 }
 
-Result<> step(Viewer& viewer, std::string_view text) {
+Result<> step(Playback& playback, std::string_view text) {
   const std::optional<double> ticks = text.empty() ? 1 : parse_number(text);
   if (!ticks || *ticks != std::floor(*ticks)) {
     return refuse("Step by a whole number of ticks, such as 1 or -5.");
   }
-  return viewer.playback()->step(to_ticks(*ticks));
+  return playback.step(to_ticks(*ticks));
 }
 
-Result<> restart(Viewer& viewer, std::string_view /*argument*/) {
-  Playback& playback = *viewer.playback();
+Result<> restart(Playback& playback, std::string_view /*argument*/) {
   playback.resume();
   return playback.speed(std::abs(playback.speed())).and_then([&] {
     return playback.seek(playback.replay().first_tick());
   });
 }
 
-Result<> loop(Viewer& viewer, std::string_view /*argument*/) {
-  viewer.playback()->loop(!viewer.playback()->looping());
+Result<> loop(Playback& playback, std::string_view /*argument*/) {
+  playback.loop(!playback.looping());
   return {};
 }
 
-Result<> follow(Viewer& viewer, std::string_view name) {
-  const auto found = find_word(viewer.show()->labels, name);
-  if (!found && !name.empty()) {
-    return refuse("\"{}\" is not in this recording.", name);
-  }
-  viewer.stage().follow(found ? std::optional{static_cast<ActorIndex>(*found)} : std::nullopt);
-  return {};
-}
-
-Result<> status(Viewer& /*viewer*/, std::string_view /*argument*/) {
+Result<> status(Playback& /*playback*/, std::string_view /*argument*/) {
   return {};
 }
 
 template <auto control>
 Result<Reply> answered(Viewer& viewer, std::string_view argument) {
-  return control(viewer, argument).map([&] { return status_of(viewer); });
+  return viewer.control([&](Playback& playback) { return control(playback, argument); }).map([&] {
+    return status_of(viewer);
+  });
 }
+
+Result<Reply> follow(Viewer& viewer, std::string_view name) {
+  const auto found = find_word(viewer.show()->labels, name);
+  if (!found && !name.empty()) {
+    return refuse("\"{}\" is not in this recording.", name);
+  }
+  return viewer.follow(found ? std::optional{static_cast<ActorIndex>(*found)} : std::nullopt)
+      .map([&] { return status_of(viewer); });
+}
+
+enum class Needs { nothing, playback, live_server };
 
 struct Command {
   std::string_view name;
   std::string_view argument;  // In brackets if it may be left out.
   Result<Reply> (*run)(Viewer&, std::string_view);
   Words (*suggest)(Viewer&) = nullptr;
-  bool needs_playback = true;
+  Needs needs = Needs::playback;
+
+  bool offered(bool live) const { return live || needs != Needs::live_server; }
 
   std::string usage() const {
     return argument.empty() ? std::string{name} : fmt::format("{} {}", name, argument);
@@ -147,8 +139,8 @@ struct Command {
 };
 
 constexpr auto commands = std::to_array<Command>({
-    {"list", "[PLAYER]", list, all_players, false},
-    {"watch", "ID", watch, show_ids, false},
+    {"list", "[PLAYER]", list, all_players, Needs::nothing},
+    {"watch", "ID", watch, show_ids, Needs::nothing},
     {"pause", "", answered<pause>},
     {"resume", "", answered<resume>},
     {"speed", "N", answered<speed>,
@@ -157,30 +149,38 @@ constexpr auto commands = std::to_array<Command>({
     {"step", "[TICKS]", answered<step>, [](Viewer&) { return Words{"1", "-1", "20", "-20"}; }},
     {"restart", "", answered<restart>},
     {"loop", "", answered<loop>},
-    {"follow", "[NAME]", answered<follow>, actor_labels},
+    {"follow", "[NAME]", follow, actor_labels},
     {"status", "", answered<status>},
-    {"leave", "", leave},
-    {"pin", "ID", pin, show_ids, false},
-    {"share", "ID", share, show_ids, false},
+    {"leave", "", leave, nullptr, Needs::nothing},
+    {"capture", "PLAYER", capture, players_present, Needs::live_server},
+    {"pin", "ID", pin, show_ids, Needs::nothing},
+    {"share", "ID", share, show_ids, Needs::nothing},
 });
 
-const Command* find_command(std::string_view name) {
+const Command* find_command(std::string_view name, bool live) {
   const auto* command = std::ranges::find_if(
-      commands, [&](const Command& c) { return boost::iequals(c.name, name); });
+      commands, [&](const Command& c) { return c.offered(live) && boost::iequals(c.name, name); });
   return command == commands.end() ? nullptr : command;
 }
 
-std::string overview() {
+std::string overview(bool live) {
   Words usages;
-  std::ranges::transform(commands, std::back_inserter(usages), &Command::usage);
+  for (const Command& command : commands) {
+    if (command.offered(live)) {
+      usages.push_back(command.usage());
+    }
+  }
   return fmt::format("/replay {}", fmt::join(usages, " | "));
 }
 
 }  // namespace
 
-std::vector<minecraft::Subcommand> subcommands() {
+std::vector<minecraft::Subcommand> subcommands(bool live) {
   std::vector<minecraft::Subcommand> tree;
   for (const Command& command : commands) {
+    if (!command.offered(live)) {
+      continue;
+    }
     const std::size_t brackets = command.argument.starts_with('[') ? 1 : 0;
     tree.push_back(
         {command.name, command.argument.substr(brackets, command.argument.size() - 2 * brackets)});
@@ -189,19 +189,20 @@ std::vector<minecraft::Subcommand> subcommands() {
 }
 
 Result<Reply> run_command(Viewer& viewer, std::string_view line) {
-  if (!boost::iequals(take_word(line), "replay")) {
+  if (!boost::iequals(take_word(line), viewer.command())) {
     return refuse("The only command here is /replay.");
   }
+  const bool live = viewer.auditorium().live();
   const std::string_view name = take_word(line);
   if (name.empty() || name == "help") {
-    return Reply{overview()};
+    return Reply{overview(live)};
   }
-  const Command* command = find_command(name);
+  const Command* command = find_command(name, live);
   if (command == nullptr) {
-    return refuse("There is no /replay {}. There is {}", name, overview());
+    return refuse("There is no /replay {}. There is {}", name, overview(live));
   }
-  if (command->needs_playback && viewer.playback() == nullptr) {
-    return refuse("You are not watching anything. /replay list shows what is on.");
+  if (command->needs == Needs::playback && viewer.playback() == nullptr) {
+    return not_watching();
   }
   const bool needs_argument = !command->argument.empty() && !command->argument.starts_with('[');
   if (line.empty() ? needs_argument : command->argument.empty()) {
@@ -211,16 +212,18 @@ Result<Reply> run_command(Viewer& viewer, std::string_view line) {
 }
 
 Completions complete_command(Viewer& viewer, std::string_view line) {
-  constexpr std::string_view prefix = "/replay ";
-  if (!line.starts_with(prefix)) {
+  const bool live = viewer.auditorium().live();
+  const std::string prefix = fmt::format("/{} ", viewer.command());
+  if (!boost::istarts_with(line, prefix)) {
     return {};
   }
   Completions found{.start = prefix.size()};
   if (const std::size_t space = line.find(' ', found.start); space == std::string_view::npos) {
-    for (const Command& command : commands) {
+    for (const minecraft::Subcommand& command : subcommands(live)) {
       found.words.emplace_back(command.name);
     }
-  } else if (const Command* command = find_command(line.substr(found.start, space - found.start));
+  } else if (const Command* command =
+                 find_command(line.substr(found.start, space - found.start), live);
              command && command->suggest) {
     found = {space + 1, command->suggest(viewer)};
   }

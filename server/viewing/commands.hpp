@@ -10,7 +10,7 @@
 
 #include <afterimage/result.hpp>
 
-#include "minecraft/outbound/chat.hpp"
+#include "minecraft/outbound/command_tree.hpp"
 
 namespace afterimage::viewing {
 
@@ -19,7 +19,10 @@ class Viewer;
 /// Lines of chat.
 using Reply = std::vector<std::string>;
 
-std::vector<minecraft::Subcommand> subcommands();
+inline constexpr std::string_view usual_command = "replay";
+
+/// Those of a live server, or of the theatre.
+std::vector<minecraft::Subcommand> subcommands(bool live);
 
 /// `line` has no slash. An error's message is for the player.
 Result<Reply> run_command(Viewer& viewer, std::string_view line);

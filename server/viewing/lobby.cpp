@@ -1,13 +1,17 @@
 #include "viewing/lobby.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <future>
 #include <iterator>
+#include <memory>
 #include <utility>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
+#include "studio.hpp"
 #include "viewing/viewer.hpp"
 #include "wording.hpp"
 
@@ -77,9 +81,37 @@ auto no_such(std::string_view id) {
   return refuse("There is no recording \"{}\". /replay list shows them.", id);
 }
 
-Result<Reply> start(Viewer& viewer, const ShowPtr& show) {
-  return viewer.watch(show, {.hold = true}).map([&] {
-    Reply reply{fmt::format("Watching {}. /replay lists the controls.", show->id)};
+/// Reads what follows the id.
+Result<Placement> read_placement(Viewer& viewer, std::string_view words) {
+  Placement placement{.hold = !viewer.auditorium().live()};
+  const std::string_view first = take_word(words);
+  if (boost::iequals(first, "stage")) {
+    placement.way = Placement::Way::stage;
+  } else if (boost::iequals(first, "here") && viewer.auditorium().position()) {
+    placement = {Placement::Way::in_place, {BlockPos::containing(*viewer.auditorium().position())}};
+  } else if (boost::iequals(first, "at")) {
+    BlockPos anchor;
+    for (std::int64_t* coordinate : {&anchor.x, &anchor.y, &anchor.z}) {
+      const std::string_view word = take_word(words);
+      const auto read = std::from_chars(word.data(), word.data() + word.size(), *coordinate);
+      if (read.ec != std::errc{} || read.ptr != word.data() + word.size()) {
+        return refuse("An anchor is three whole numbers: /replay watch ID at 100 64 -20");
+      }
+    }
+    placement = {Placement::Way::in_place, {anchor}};
+  } else {
+    words = first;
+  }
+  if (!words.empty()) {
+    return refuse("Usage: /replay watch ID [stage | here | at X Y Z]");
+  }
+  return placement;
+}
+
+Result<Reply> start(Viewer& viewer, const ShowPtr& show, const Placement& placement) {
+  return viewer.watch(show, placement).map([&] {
+    Reply reply{fmt::format("Watching {}{}. /replay lists the controls.", show->id,
+                            viewer.drawing() ? "" : " as soon as you are on the ground")};
     if (!show->warning.empty()) {
       reply.push_back("Warning: " + show->warning + ".");
     }
@@ -87,18 +119,19 @@ Result<Reply> start(Viewer& viewer, const ShowPtr& show) {
   });
 }
 
-Result<Reply> start_entry(Viewer& viewer, const std::string& id) {
+Result<Reply> start_entry(Viewer& viewer, const std::string& id, const Placement& placement) {
   Programme& programme = viewer.programme();
   if (const ShowPtr show = programme.running(id)) {
-    return start(viewer, show);
+    return start(viewer, show, placement);
   }
-  return viewer.await(programme.catalog()->fetch(id), [&viewer, id](const Fetched& fetched) {
-    for (const std::string& warning : fetched.warnings) {
-      spdlog::warn("{}: {}", id, printable(warning));
-    }
-    return viewer.programme().run(fetched).and_then(
-        [&](const ShowPtr& show) { return start(viewer, show); });
-  });
+  return viewer.await(programme.catalog()->fetch(id),
+                      [&viewer, id, placement](const Fetched& fetched) {
+                        for (const std::string& warning : fetched.warnings) {
+                          spdlog::warn("{}: {}", id, printable(warning));
+                        }
+                        return viewer.programme().run(fetched).and_then(
+                            [&](const ShowPtr& show) { return start(viewer, show, placement); });
+                      });
 }
 
 /// Turns one of an entry's flags over.
@@ -106,7 +139,7 @@ Result<Reply> toggle(Viewer& viewer, std::string_view id, bool Entry::* flag,
                      Store::Future<> (Store::*set)(std::string, bool), std::string_view state) {
   Store* catalog = viewer.programme().catalog();
   if (catalog == nullptr || !viewer.programme().is_staff(viewer.patron())) {
-    return refuse("That is for staff, in a theatre that has a catalog.");
+    return refuse("That is for staff, where there is a catalog.");
   }
   const std::string wanted = boost::to_lower_copy(std::string{id});
   return viewer.await(
@@ -151,9 +184,20 @@ Result<Reply> list(Viewer& viewer, std::string_view player) {
 }
 
 Result<Reply> watch(Viewer& viewer, std::string_view id) {
+  // A file's name may have spaces in it, and files are shown only in the theatre.
+  std::string_view where;
+  if (viewer.auditorium().live()) {
+    where = id;
+    id = take_word(where);
+  }
+  const Result<Placement> placement = read_placement(viewer, where);
+  if (!placement) {
+    return fail(placement.error());
+  }
+
   Programme& programme = viewer.programme();
   if (const auto found = find_word(open_ids(programme), id)) {
-    return start(viewer, programme.shows()[*found]);
+    return start(viewer, programme.shows()[*found], *placement);
   }
   if (programme.catalog() == nullptr) {
     return no_such(id);
@@ -161,16 +205,49 @@ Result<Reply> watch(Viewer& viewer, std::string_view id) {
 
   Search search = programme.search_as(viewer.patron());
   search.id = boost::to_lower_copy(std::string{id});
-  return viewer.await(programme.catalog()->find(std::move(search)),
-                      [&viewer, typed = std::string{id}](const auto& entries) -> Result<Reply> {
-                        return entries.empty() ? no_such(typed)
-                                               : start_entry(viewer, entries.front().id);
-                      });
+  return viewer.await(
+      programme.catalog()->find(std::move(search)),
+      [&viewer, typed = std::string{id}, placement](const auto& entries) -> Result<Reply> {
+        return entries.empty() ? no_such(typed)
+                               : start_entry(viewer, entries.front().id, *placement);
+      });
 }
 
 Result<Reply> leave(Viewer& viewer, std::string_view /*nothing*/) {
+  const bool was_watching = viewer.show() != nullptr;
   viewer.leave(Exit::left);
-  return Reply{"You are in the lobby. /replay list shows what is on."};
+  return viewer.auditorium().show_out(was_watching).map([](const std::string& text) {
+    return Reply{text};
+  });
+}
+
+Result<Reply> capture(Viewer& viewer, std::string_view player) {
+  Studio* studio = viewer.auditorium().studio();
+  if (studio == nullptr || !viewer.programme().is_staff(viewer.patron())) {
+    return refuse("That is for staff.");
+  }
+  const std::optional<Uuid> subject = studio->player_named(player);
+  if (!subject) {
+    return refuse("Nobody called {} has played here lately.", player);
+  }
+
+  // The viewer may be gone by the time that it is saved, and the promise will not be.
+  const auto saved = std::make_shared<std::promise<Result<std::optional<std::string>>>>();
+  const auto on_saved = [saved](const Result<Receipt>& receipt) {
+    saved->set_value(receipt ? std::optional{receipt->id} : std::nullopt);
+  };
+  CaptureOptions options;
+  options.header.attributes["by"] = viewer.patron().name;
+  if (const Result<> asked = studio->capture(*subject, std::move(options), on_saved); !asked) {
+    return refuse("{} cannot be captured: {}.", player, asked.error().message);
+  }
+  return viewer.await(
+      saved->get_future(), [](const std::optional<std::string>& id) -> Result<Reply> {
+        if (!id) {
+          return refuse("The capture could not be saved. The log says why.");
+        }
+        return Reply{fmt::format("Saved the capture {0}. To see it: /replay watch {0}", *id)};
+      });
 }
 
 Result<Reply> pin(Viewer& viewer, std::string_view id) {
@@ -185,6 +262,11 @@ Words show_ids(Viewer& viewer) {
   Words ids = open_ids(viewer.programme());
   std::ranges::transform(viewer.entries(), std::back_inserter(ids), &Entry::id);
   return ids;
+}
+
+Words players_present(Viewer& viewer) {
+  return viewer.programme().is_staff(viewer.patron()) ? viewer.programme().names_present()
+                                                      : Words{};
 }
 
 Words all_players(Viewer& viewer) {

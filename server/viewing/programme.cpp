@@ -18,21 +18,14 @@ namespace afterimage::viewing {
 Result<ShowPtr> make_show(const std::string& id, const Replay& replay, const std::string& warning) {
   const Scene& scene = replay.scenes().front();
   return minecraft::survey(replay, scene).map([&](const minecraft::Setting& setting) {
-    return std::make_shared<const Show>(
-        Show{id, replay, stage_anchor(scene, setting), labels_of(replay), warning});
+    return std::make_shared<const Show>(Show{id, replay, stage_anchor(scene, setting),
+                                             BlockPos::containing(setting.subject),
+                                             labels_of(replay), warning});
   });
 }
 
 Programme::Programme(const Settings& settings, Store* catalog)
-    : catalog_{catalog}, own_captures_{settings.own_captures} {
-  for (const std::string& who : settings.staff) {
-    if (const std::optional<Uuid> uuid = Uuid::parse(who)) {
-      staff_.insert(*uuid);
-    } else {
-      staff_names_.push_back(who);
-    }
-  }
-}
+    : catalog_{catalog}, staff_{settings.staff}, own_captures_{settings.own_captures} {}
 
 Result<> Programme::add(std::string_view name, const Replay& replay) {
   const std::string stem = boost::trim_copy(printable(name));
@@ -64,9 +57,9 @@ Result<ShowPtr> Programme::run(const Fetched& fetched) {
 }
 
 bool Programme::is_staff(const Patron& patron) const {
-  const auto listed = [&](Uuid uuid) { return staff_.contains(uuid) || appointed_.contains(uuid); };
-  const auto named = [&](const std::string& name) { return boost::iequals(name, patron.name); };
-  return listed(patron.uuid) || listed(patron.verified) || std::ranges::any_of(staff_names_, named);
+  const auto is_theirs = [&](const std::string& who) { return Uuid::parse(who) == patron.uuid; };
+  return appointed_.contains(patron.uuid) || appointed_.contains(patron.verified) ||
+         is_listed(staff_, patron.verified, patron.name) || std::ranges::any_of(staff_, is_theirs);
 }
 
 Search Programme::search_as(const Patron& patron) const {
@@ -85,6 +78,15 @@ Viewer* Programme::viewer(Uuid player) const {
 std::size_t Programme::watching() const {
   return static_cast<std::size_t>(std::ranges::count_if(
       present_, [](const Viewer* viewer) { return viewer->show() != nullptr; }));
+}
+
+std::vector<std::string> Programme::names_present() const {
+  std::vector<std::string> names;
+  names.reserve(present_.size());
+  for (const Viewer* viewer : present_) {
+    names.push_back(viewer->patron().name);
+  }
+  return names;
 }
 
 }  // namespace afterimage::viewing

@@ -12,6 +12,8 @@
 #include <afterimage/result.hpp>
 #include <afterimage/store.hpp>
 
+#include "minecraft/live/chunk_pool.hpp"
+
 namespace afterimage {
 struct Settings;
 }
@@ -25,6 +27,7 @@ struct Show {
   std::string id;
   Replay replay;
   BlockPos anchor;                  ///< Where it is played on a stage.
+  BlockPos middle;                  ///< Of where its first scene was recorded.
   std::vector<std::string> labels;  ///< Of its actors, for commands.
   std::string warning;              ///< For each viewer, if the catalog had one.
 };
@@ -51,10 +54,6 @@ class Programme {
   Programme() = default;
   /// `catalog` may be null, and otherwise must outlive it.
   Programme(const Settings& settings, Store* catalog);
-  Programme(Store catalog, std::set<Uuid> staff)
-      : owned_{std::make_unique<Store>(std::move(catalog))},
-        catalog_{owned_.get()},
-        staff_{std::move(staff)} {}
 
   /// Puts on a recording for anyone. Its id is `name`, and a number if that is taken.
   [[nodiscard]] Result<> add(std::string_view name, const Replay& replay);
@@ -77,21 +76,24 @@ class Programme {
   Viewer* viewer(Uuid player) const;
   /// How many are watching something.
   std::size_t watching() const;
+  std::vector<std::string> names_present() const;
+
+  /// For the seats, which keep each player's chunks.
+  minecraft::live::ChunkPool& chunk_pool() { return chunk_pool_; }
 
  private:
   friend class Viewer;  // Each is in `present_` for as long as it lives.
 
   std::vector<ShowPtr> shows_;
-  std::unique_ptr<Store> owned_;
   Store* catalog_ = nullptr;
   std::map<std::string, std::weak_ptr<const Show>> running_;
 
-  std::set<Uuid> staff_;
-  std::vector<std::string> staff_names_;
+  std::vector<std::string> staff_;  // Names and UUIDs.
   std::multiset<Uuid> appointed_;
   bool own_captures_ = false;
 
   std::vector<Viewer*> present_;  // In order of arrival.
+  minecraft::live::ChunkPool chunk_pool_;
 };
 
 }  // namespace afterimage::viewing

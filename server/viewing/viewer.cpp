@@ -1,36 +1,54 @@
 #include "viewing/viewer.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
+#include "limits.hpp"
 #include "minecraft/outbound/chat.hpp"
-#include "viewing/commands.hpp"
+#include "viewing/words.hpp"
 #include "wording.hpp"
 
 namespace afterimage::viewing {
+namespace {
 
-Viewer::Viewer(minecraft::Outlet& outlet, Programme& programme, Uuid uuid, std::string name,
-               std::uint64_t seed)
-    : outlet_{&outlet},
-      programme_{&programme},
-      patron_{uuid, std::move(name)},
-      stage_{outlet, uuid, patron_.name, seed} {
-  programme.present_.push_back(this);
-  stage_.show_lobby();
-  minecraft::send_command_tree(outlet, "replay", subcommands());
-  if (programme.shows().size() == 1) {
-    obey("replay watch " + programme.shows().front()->id);
-  } else {
-    tell("Welcome to the theatre. /replay list shows what is on.");
+using namespace std::chrono_literals;
+
+constexpr std::int64_t ticks_to_land = 30s / tick_length;
+constexpr std::int64_t ticks_on_last_frame = 2s / tick_length;
+constexpr std::size_t most_events = 4096;
+
+constexpr std::size_t longest_line = 1024;
+constexpr std::size_t most_requests = 256;
+constexpr std::size_t requests_a_tick = 4;
+
+/// A playback for nobody, until there is a screen to join it.
+Playback unseen_playback(const Replay& replay, std::span<const BlockPos> anchors) {
+  struct Nobody final : Sink {
+    void spawn(ActorIndex /*index*/, const Actor& /*actor*/, const Sample& /*sample*/) override {}
+    void move(ActorIndex /*index*/, const Sample& /*sample*/, bool /*teleported*/) override {}
+    void despawn(ActorIndex /*index*/) override {}
+  } nobody;
+  Playback playback{replay, anchors, nobody};
+  playback.leave(nobody);
+  return playback;
+}
+
+Result<> check_anchors(const Replay& replay, std::span<const BlockPos> anchors) {
+  if (anchors.size() > 1 && anchors.size() != replay.scenes().size()) {
+    return refuse("Give one anchor, or one for each scene: this recording has {}.",
+                  counted(replay.scenes().size(), "scene"));
   }
+  if (!std::ranges::all_of(anchors, [](BlockPos anchor) { return in_range(anchor); })) {
+    return refuse("That is too far out to play at.");
+  }
+  return {};
 }
 
-Viewer::~Viewer() {
-  release(Exit::quit, {});
-  std::erase(programme_->present_, this);
-}
+}  // namespace
 
 Ticket::~Ticket() {
   if (Viewer* watching = viewer()) {
@@ -38,73 +56,199 @@ Ticket::~Ticket() {
   }
 }
 
+Viewer::Viewer(minecraft::Outlet& outlet, Programme& programme, Auditorium& auditorium,
+               Patron patron)
+    : outlet_{&outlet},
+      programme_{&programme},
+      auditorium_{&auditorium},
+      patron_{std::move(patron)} {
+  programme.present_.push_back(this);
+}
+
+Viewer::~Viewer() {
+  release(Exit::quit);
+  std::erase(programme_->present_, this);
+}
+
 Result<> Viewer::watch(ShowPtr show, const Placement& placement) {
-  if (placement.way == Placement::Way::in_place) {
-    return fail(Errc::invalid, "A theatre has no live world to play in.");
-  }
-  release(Exit::replaced, {});
-  show_ = std::move(show);
-  stage_.prepare(show_->replay);
-  playback_.emplace(show_->replay, show_->anchor, stage_);
-  playback_->on_mark(
-      [this](const RecordedMark& mark) { notify(Marked{mark, playback_->place_of(mark)}); });
-  playback_->on_end([this] { notify(Ended{}); });
-  return playback_->seek(show_->replay.first_tick()).or_else([&](const Error& /*error*/) {
-    leave(Exit::failed);
+  const Result<Placement::Way> way = check_anchors(show->replay, placement.anchors).and_then([&] {
+    return auditorium_->choose(*show, placement);
   });
+  if (!way) {
+    return fail(way.error());
+  }
+  release(Exit::replaced);
+  Playback playback = unseen_playback(
+      show->replay, way == Placement::Way::stage ? std::vector{show->anchor} : placement.anchors);
+  playback.on_mark([this](const RecordedMark& mark) {
+    notify(Marked{mark, viewing_->playback.place_of(mark)});
+  });
+  playback.on_end([this] { notify(Ended{}); });
+  viewing_.emplace(Viewing{std::move(show), std::move(playback), *way, placement.hold});
+  return take_screen().or_else([this](const Error& /*error*/) { leave(Exit::failed); });
 }
 
 Result<Ticket> Viewer::book(ShowPtr show, const Placement& placement) {
   return watch(std::move(show), placement).map([this] {
-    stub_ = std::make_shared<Ticket::Stub>(Ticket::Stub{this});
-    return Ticket{stub_};
+    viewing_->stub = std::make_shared<Ticket::Stub>(Ticket::Stub{this});
+    return Ticket{viewing_->stub};
   });
 }
 
+Result<> Viewer::take_screen() {
+  Viewing& viewing = *viewing_;
+  viewing.screen = auditorium_->open(viewing.way);
+  if (viewing.screen == nullptr) {
+    outlet_->end_bundle();
+    return {};
+  }
+  if (on_stage()) {
+    auditorium_->stage()->prepare(viewing.show->replay);
+    auditorium_->stage()->follow(viewing.to_follow);
+  }
+  viewing.idle_ticks = 0;
+  viewing.just_moved = true;
+  viewing.playback.join(*viewing.screen);
+  return control([](Playback& playback) { return playback.seek(playback.tick()); });
+}
+
 void Viewer::notify(Event event) {
-  constexpr std::size_t most_events = 4096;
-  if (stub_ && (stub_->events.size() < most_events || std::holds_alternative<Left>(event))) {
-    stub_->events.push_back(std::move(event));
+  Ticket::Stub* stub = viewing_->stub.get();
+  if (stub && (stub->events.size() < most_events || std::holds_alternative<Left>(event))) {
+    stub->events.push_back(std::move(event));
   }
 }
 
-void Viewer::release(Exit why, std::string detail) {
-  notify(Left{why, std::move(detail)});
-  if (const auto stub = std::exchange(stub_, nullptr)) {
-    stub->viewer = nullptr;
+void Viewer::release(Exit why, const std::string& detail) {
+  if (viewing_ && viewing_->stub) {
+    notify(Left{why, detail});
+    viewing_->stub->viewer = nullptr;
   }
-  playback_.reset();
-  show_ = nullptr;
+  viewing_.reset();
 }
 
-void Viewer::leave(Exit why, std::string detail) {
-  if (show_) {
-    release(why, std::move(detail));
-    stage_.show_lobby();
+void Viewer::leave(Exit why, const std::string& detail) {
+  if (!viewing_) {
+    return;
+  }
+  release(why, detail);
+  auditorium_->close();
+  if (!detail.empty()) {
+    tell(detail, why == Exit::failed ? "red" : "gray");
   }
 }
 
 Result<> Viewer::control(const std::function<Result<>(Playback&)>& control) {
-  const Tick before = playback_->tick();
-  Result<> done = control(*playback_);
-  just_moved_ = just_moved_ || playback_->tick() != before;
-  stage_.end_frame();
+  const Tick before = viewing_->playback.tick();
+  Result<> done = control(viewing_->playback);
+  viewing_->just_moved = viewing_->just_moved || viewing_->playback.tick() != before;
+  if (drawing()) {
+    viewing_->screen->end_frame();
+  }
   return done;
 }
 
 Result<> Viewer::follow(std::optional<ActorIndex> actor) {
-  stage_.follow(actor);
+  if (!on_stage()) {
+    return actor ? Result<>{refuse("You can follow somebody only on a stage.")} : Result<>{};
+  }
+  if (drawing()) {
+    auditorium_->stage()->follow(actor);
+    viewing_->screen->end_frame();
+  } else {
+    viewing_->to_follow = actor;
+  }
   return {};
 }
 
-void Viewer::refresh_entries() {
-  if (Store* catalog = programme_->catalog(); catalog && entries_fresh_for_ == 0) {
-    entries_fresh_for_ = std::chrono::seconds{5} / tick_length;
-    await(catalog->find(programme_->search_as(patron_)), [this](const std::vector<Entry>& entries) {
-      entries_ = entries;
-      return Result<Reply>{};
-    });
+std::optional<ActorIndex> Viewer::followed() const {
+  if (!on_stage()) {
+    return std::nullopt;
   }
+  return drawing() ? auditorium_->stage()->followed() : viewing_->to_follow;
+}
+
+void Viewer::tick() {
+  answer_requests();
+  if (drawing()) {
+    play();
+  } else if (viewing_) {
+    wait_for_screen();
+  }
+}
+
+void Viewer::wait_for_screen() {
+  if (const Result<> taken = take_screen(); !taken) {
+    leave(Exit::failed, complaint(taken.error()));
+  } else if (!drawing() && ++viewing_->idle_ticks > ticks_to_land) {
+    leave(Exit::failed, "The replay did not start, since you were never alive and on the ground.");
+  }
+}
+
+void Viewer::play() {
+  Viewing& viewing = *viewing_;
+  Playback& playback = viewing.playback;
+  report_stand_ins();
+  if (const std::optional<Error> fault = viewing.screen->take_fault()) {
+    tell(complaint(*fault), "red");
+  }
+  if (std::exchange(viewing.just_moved, false) || viewing.screen->settling()) {
+    return;
+  }
+
+  if (const Result<> played = playback.advance(tick_length); !played) {
+    if (auditorium_->live() || viewing.stub) {
+      leave(Exit::failed, complaint(played.error()));
+    } else {
+      playback.pause();
+      tell(complaint(played.error()), "red");
+    }
+    return;
+  }
+  const bool over = playback.tick() == playback.replay().last_tick() && playback.speed() > 0 &&
+                    !playback.paused() && !playback.looping();
+  viewing.idle_ticks = over ? viewing.idle_ticks + 1 : 0;
+  if (!viewing.hold && viewing.idle_ticks > ticks_on_last_frame) {
+    leave(Exit::finished, viewing.stub ? "" : "That was the end of the replay.");
+  }
+}
+
+bool Viewer::request(std::string_view line, std::optional<std::int32_t> completion) {
+  if (requests_.size() == most_requests) {
+    return false;
+  }
+  requests_.push_back({std::string{line.substr(0, longest_line)}, completion});
+  return true;
+}
+
+void Viewer::answer_requests() {
+  for (std::size_t n = 0; n < requests_a_tick && !requests_.empty() && !errand_; ++n) {
+    const auto& [line, completion] = requests_.front();
+    if (!completion) {
+      obey(line);
+    } else if (programme_->catalog() && entries_fresh_for_ == 0) {
+      refresh_entries();
+      break;
+    } else {
+      const Completions found = complete_command(*this, line);
+      minecraft::send_completions(*outlet_, *completion, line, found.start, found.words);
+    }
+    requests_.pop_front();
+  }
+  if (errand_) {
+    answer(std::exchange(errand_, nullptr));
+  } else if (entries_fresh_for_ > 0) {
+    --entries_fresh_for_;
+  }
+}
+
+void Viewer::refresh_entries() {
+  entries_fresh_for_ = 5s / tick_length;
+  await(programme_->catalog()->find(programme_->search_as(patron_)),
+        [this](const std::vector<Entry>& entries) {
+          entries_ = entries;
+          return Result<Reply>{};
+        });
 }
 
 Result<Reply> Viewer::catalog_failed(const Error& error) {
@@ -119,61 +263,35 @@ void Viewer::obey(std::string_view line) {
 }
 
 void Viewer::answer(const Errand& errand) {
-  const auto moment = [&] { return playback_ ? std::optional{playback_->tick()} : std::nullopt; };
-  const std::optional<Tick> before = moment();
   const std::optional<Result<Reply>> reply = errand();
   if (!reply) {
     errand_ = errand;
-    return;
-  }
-  just_moved_ = just_moved_ || moment() != before;
-  stage_.end_frame();
-
-  if (!*reply) {
-    complain(reply->error());
-    return;
-  }
-  for (const std::string& text : **reply) {
-    tell(text);
-  }
-}
-
-std::size_t Viewer::tick(std::size_t most_chunks) {
-  if (waiting()) {
-    answer(std::exchange(errand_, nullptr));
-  } else if (entries_fresh_for_ > 0) {
-    --entries_fresh_for_;
-  }
-  if (!std::exchange(just_moved_, false) && playback_ && !stage_.settling()) {
-    if (const Result<> played = playback_->advance(tick_length); !played) {
-      playback_->pause();
-      complain(played.error());
+  } else if (!*reply) {
+    tell(complaint(reply->error()), "red");
+  } else {
+    for (const std::string& text : **reply) {
+      tell(text);
     }
   }
-  const std::size_t sent = stage_.end_tick(most_chunks);
-  if (const std::optional<Error> fault = stage_.take_fault()) {
-    complain(*fault);
-  }
-  report_stand_ins();
-  return sent;
 }
 
-void Viewer::tell(std::string_view text) {
-  minecraft::send_message(*outlet_, printable(text), "gray");
+void Viewer::tell(std::string_view text, std::string_view colour) {
+  minecraft::send_message(
+      *outlet_, boost::replace_all_copy(printable(text), "/replay", fmt::format("/{}", command_)),
+      colour);
 }
 
-void Viewer::complain(const Error& error) {
-  std::string text = printable(error.message);
-  if (error.code != Errc::invalid) {
-    spdlog::warn("{} cannot be shown all of a recording: {}", patron_.name, text);
-    text = "Part of this recording cannot be shown: " + text;
+std::string Viewer::complaint(const Error& error) const {
+  if (error.code == Errc::invalid) {
+    return error.message;
   }
-  minecraft::send_message(*outlet_, text, "red");
+  spdlog::warn("{} cannot be shown all of a recording: {}", patron_.name, printable(error.message));
+  return "Part of this recording cannot be shown: " + error.message;
 }
 
 void Viewer::report_stand_ins() {
   // At each doubling, so that a recording full of unknown names cannot flood the log.
-  const auto& names = stage_.lexicon().stand_ins();
+  const auto& names = viewing_->screen->lexicon().stand_ins();
   if (names.size() > 2 * stand_ins_reported_) {
     stand_ins_reported_ = names.size();
     spdlog::info("{} on {} sees stand-ins for {}: {}", patron_.name, outlet_->version().release(),

@@ -19,6 +19,18 @@ namespace afterimage::viewing {
 
 using Words = std::vector<std::string>;
 
+inline std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+inline std::string_view take_word(std::string_view& text) {
+  text = trimmed(text);
+  const std::string_view word = text.substr(0, text.find(' '));
+  text = trimmed(text.substr(word.size()));
+  return word;
+}
+
 /// An exact match wins over one in another case.
 inline std::optional<std::size_t> find_word(const Words& words, std::string_view word) {
   auto found = std::ranges::find(words, word);
@@ -32,6 +44,10 @@ inline std::optional<std::size_t> find_word(const Words& words, std::string_view
 template <class... Arguments>
 auto refuse(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
   return fail(Errc::invalid, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+inline auto not_watching() {
+  return refuse("You are not watching anything. /replay list shows what is on.");
 }
 
 }  // namespace afterimage::viewing

@@ -5,6 +5,7 @@
 
 #include "support/games.hpp"
 #include "testing.hpp"
+#include "viewing/hall.hpp"
 #include "viewing/viewer.hpp"
 #include "wording.hpp"
 
@@ -29,7 +30,8 @@ struct Seat {
 
   Programme programme = two_shows();
   minecraft::Outlet outlet{minecraft::Version::newest(), [](ByteView) {}};
-  Viewer viewer{outlet, programme, {}, "Ann", 1};
+  Hall hall{outlet, {.name = "Ann"}, 1};
+  Viewer viewer{outlet, programme, hall, {.name = "Ann"}};
 };
 
 TEST_CASE("a time is seconds, minutes or ticks") {

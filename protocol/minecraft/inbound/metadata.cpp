@@ -119,6 +119,10 @@ void read_entry(Packet& in, const EntityKind& kind, std::uint8_t index, Metadata
 
 }  // namespace
 
+void skip_metadata_value(Packet& in, Serializer serializer) {
+  layout_of(serializer)(in);
+}
+
 std::string plain_name(const Nbt& component) {
   return valid_utf8(plain_text(component), max_name_length);
 }

@@ -26,6 +26,9 @@ struct Metadata {
   std::optional<std::string> block;
 };
 
+/// Passes over the value of one entry.
+void skip_metadata_value(Packet& in, Serializer serializer);
+
 /// What a text component says, cut to the length of a name.
 std::string plain_name(const Nbt& component);
 

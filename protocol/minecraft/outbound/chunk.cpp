@@ -11,6 +11,10 @@ namespace {
 constexpr std::size_t fewest_bits = 4;
 constexpr std::size_t most_bits_with_palette = 8;
 
+std::uint64_t low_bits(std::int64_t value, std::size_t count) {
+  return static_cast<std::uint64_t>(value) & ~std::uint64_t{0} >> (64 - count);
+}
+
 /// Before 770 the packed cells say how many longs they take.
 void write_length(PacketWriter& out, const Outlet& outlet, std::size_t longs) {
   if (!outlet.since(770)) {
@@ -107,9 +111,9 @@ void write_section(PacketWriter& out, const Outlet& outlet, StateSection& sectio
 void write_light(PacketWriter& out, const Dimension& dimension) {
   const auto layers = static_cast<std::size_t>(dimension.heights.sections()) + 2;
   const auto write_mask = [&](bool all) {
-    out.count(all ? 1 : 0);
-    if (all) {
-      out.fixed((std::uint64_t{1} << layers) - 1);
+    out.count(all ? (layers + 63) / 64 : 0);
+    for (std::size_t done = 0; all && done < layers; done += 64) {
+      out.fixed(low_bits(-1, std::min<std::size_t>(layers - done, 64)));
     }
   };
   const auto write_layers = [&](bool all) {
@@ -147,6 +151,24 @@ void send_chunk(Outlet& outlet, const Dimension& dimension, ChunkPos at,
     out.sized(sections.view());
     out.count(0);  // Block entities.
     write_light(out, dimension);
+  });
+}
+
+void send_unload(Outlet& outlet, ChunkPos at) {
+  outlet.send(clientbound::Play::unload_chunk, [&](PacketWriter& out) {
+    out.fixed(at.z);
+    out.fixed(at.x);
+  });
+}
+
+void send_blocks(Outlet& outlet, SectionPos at, const Cells& cells) {
+  outlet.bundle(clientbound::Play::multi_block_change, [&](PacketWriter& out) {
+    out.fixed(low_bits(at.x, 22) << 42 | low_bits(at.z, 22) << 20 | low_bits(at.y, 20));
+    out.count(cells.size());
+    for (const auto& [cell, state] : cells) {
+      const BlockPos inside = SectionPos{}.block(cell);
+      out.varlong(std::int64_t{state} << 12 | inside.x << 8 | inside.z << 4 | inside.y);
+    }
   });
 }
 

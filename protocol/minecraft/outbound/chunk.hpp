@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <vector>
 
 #include <afterimage/section.hpp>
@@ -17,8 +18,16 @@ struct ChunkPos {
   std::int32_t x = 0;
   std::int32_t z = 0;
 
+  static ChunkPos of(SectionPos at) {
+    return {static_cast<std::int32_t>(at.x), static_cast<std::int32_t>(at.z)};
+  }
+  static ChunkPos of(BlockPos at) { return of(SectionPos::containing(at)); }
+
   friend auto operator<=>(ChunkPos, ChunkPos) = default;
 };
+
+/// Some of a section's block states, by cell.
+using Cells = std::map<std::uint16_t, std::int32_t>;
 
 /// A section in one version's block states.
 struct StateSection {
@@ -30,5 +39,8 @@ struct StateSection {
 /// Sends a chunk in full daylight. `section_at(y)` gives each of the dimension's sections.
 void send_chunk(Outlet& outlet, const Dimension& dimension, ChunkPos at,
                 const std::function<StateSection(std::int32_t y)>& section_at);
+void send_unload(Outlet& outlet, ChunkPos at);
+/// Adds them to the open bundle.
+void send_blocks(Outlet& outlet, SectionPos at, const Cells& cells);
 
 }  // namespace afterimage::minecraft

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <string>
 
-#include "minecraft/registries.hpp"
 #include "minecraft/text.hpp"
 
 namespace afterimage::minecraft {
@@ -56,11 +55,10 @@ void play_explosion(Outlet& outlet, Lexicon& lexicon, Vec3 place, double power) 
   play_sound(outlet, *lexicon.sound("entity.generic.explode"), place, 4, 0.7, blocks_category);
 }
 
-void play_hurt(Outlet& outlet, const Puppet& victim, const Puppet* cause, std::string_view type) {
-  const Names& types = Registries::of(outlet.version()).damage_types();
+void play_hurt(Outlet& outlet, const Puppet& victim, const Puppet* cause, std::int32_t type) {
   outlet.bundle(Play::damage_event, [&](PacketWriter& out) {
     out.varint(victim.id());
-    out.varint(types.id(type).value_or(*types.id("generic")));
+    out.varint(type);
     out.varint(cause ? cause->id() + 1 : 0);  // Who is to blame,
     out.varint(cause ? cause->id() + 1 : 0);  // and what struck.
     out.boolean(false);
@@ -77,11 +75,14 @@ void play_chat(Outlet& outlet, const Troupe::Role* speaker, const std::string& t
   });
 }
 
-void play_on_body(Outlet& outlet, Troupe& troupe, Puppet& body, const RecordedMark& mark) {
+void play_on_body(Outlet& outlet, const RegistryIds& ids, Troupe& troupe, Puppet& body,
+                  const RecordedMark& mark) {
   if (mark.kind == marks::swing) {
     body.animate(mark.number(0) == 1 ? off_hand_swing : main_hand_swing);
   } else if (mark.kind == marks::hurt) {
-    play_hurt(outlet, body, troupe.puppet(mark.target), mark.text);
+    if (const auto type = ids.damage_type(mark.text)) {
+      play_hurt(outlet, body, troupe.puppet(mark.target), *type);
+    }
   } else if (mark.kind == marks::totem) {
     body.signal(totem_burst);
   } else if (mark.kind == marks::death) {
@@ -91,8 +92,8 @@ void play_on_body(Outlet& outlet, Troupe& troupe, Puppet& body, const RecordedMa
 
 }  // namespace
 
-void play_mark(Outlet& outlet, Lexicon& lexicon, Troupe& troupe, const RecordedMark& mark,
-               std::optional<Vec3> place) {
+void play_mark(Outlet& outlet, const RegistryIds& ids, Lexicon& lexicon, Troupe& troupe,
+               const RecordedMark& mark, std::optional<Vec3> place) {
   if (mark.kind == marks::chat) {
     play_chat(outlet, troupe.role(mark.actor), mark.text);
   } else if (mark.kind == marks::attack) {
@@ -108,7 +109,7 @@ void play_mark(Outlet& outlet, Lexicon& lexicon, Troupe& troupe, const RecordedM
                  mark.number(2, players_category));
     }
   } else if (Puppet* body = troupe.puppet(mark.actor); body && body->living()) {
-    play_on_body(outlet, troupe, *body, mark);
+    play_on_body(outlet, ids, troupe, *body, mark);
   }
 }
 

@@ -12,45 +12,29 @@ using clientbound::Play;
 constexpr std::int32_t reach = Land::view_distance + 1;
 constexpr double world_edge = 30'000'000;
 
-ChunkPos chunk_of(SectionPos at) {
-  return {static_cast<std::int32_t>(at.x), static_cast<std::int32_t>(at.z)};
-}
-
 std::int32_t chunk_along(double coordinate) {
   return static_cast<std::int32_t>(
       std::floor(std::clamp(coordinate, -world_edge, world_edge) / 16));
 }
 
-std::uint64_t low_bits(std::int64_t value, int count) {
-  return static_cast<std::uint64_t>(value) & ((std::uint64_t{1} << count) - 1);
-}
-
 }  // namespace
 
 void Land::set(BlockPos at, std::string_view block) {
-  const Heights heights = dimension_->heights;
+  const Heights heights = dimension_.heights;
   if (at.y < heights.min_y || at.y >= heights.min_y + heights.height) {
     return;
   }
   const SectionPos section = SectionPos::containing(at);
   const auto cell = static_cast<std::uint16_t>(Section::cell_of(at));
   const std::int32_t state = edits_[section][cell] = lexicon_->block(block);
-  if (loaded_.contains(chunk_of(section))) {
+  if (loaded_.contains(ChunkPos::of(section))) {
     unsent_[section][cell] = state;
   }
 }
 
 void Land::send_changes() {
-  for (const auto& changed : unsent_) {
-    outlet_->bundle(Play::multi_block_change, [&](PacketWriter& out) {
-      const auto& [at, cells] = changed;
-      out.fixed(low_bits(at.x, 22) << 42 | low_bits(at.z, 22) << 20 | low_bits(at.y, 20));
-      out.count(cells.size());
-      for (const auto& [cell, state] : cells) {
-        const BlockPos inside = SectionPos{}.block(cell);
-        out.varlong(std::int64_t{state} << 12 | inside.x << 8 | inside.z << 4 | inside.y);
-      }
-    });
+  for (const auto& [at, cells] : unsent_) {
+    send_blocks(*outlet_, at, cells);
   }
   unsent_.clear();
 }
@@ -69,10 +53,7 @@ void Land::centre_on(Vec3 point) {
   std::erase_if(loaded_, [&](ChunkPos at) {
     const bool far = std::max(std::abs(at.x - centre.x), std::abs(at.z - centre.z)) > reach;
     if (far) {
-      outlet_->send(Play::unload_chunk, [&](PacketWriter& out) {
-        out.fixed(at.z);
-        out.fixed(at.x);
-      });
+      send_unload(*outlet_, at);
     }
     return far;
   });
@@ -96,10 +77,16 @@ std::size_t Land::send_chunks(std::size_t most) {
     const ChunkPos at = wanted_.back();
     wanted_.pop_back();
     loaded_.insert(at);
-    send_chunk(*outlet_, *dimension_, at,
+    send_chunk(*outlet_, dimension_, at,
                [&](std::int32_t y) { return section_at({at.x, y, at.z}); });
   }
   return count;
+}
+
+void Land::unload() {
+  for (const ChunkPos at : std::exchange(loaded_, {})) {
+    send_unload(*outlet_, at);
+  }
 }
 
 bool Land::has_middle() const {

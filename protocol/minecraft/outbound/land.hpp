@@ -27,9 +27,9 @@ class Land {
   /// Null is air.
   using Ground = std::function<SectionPtr(SectionPos)>;
 
-  /// `outlet`, `lexicon` and `dimension` must outlive it.
+  /// `outlet` and `lexicon` must outlive it.
   Land(Outlet& outlet, Lexicon& lexicon, const Dimension& dimension, Ground ground)
-      : outlet_{&outlet}, lexicon_{&lexicon}, dimension_{&dimension}, ground_{std::move(ground)} {}
+      : outlet_{&outlet}, lexicon_{&lexicon}, dimension_{dimension}, ground_{std::move(ground)} {}
 
   /// Puts a block over the ground.
   void set(BlockPos at, std::string_view block);
@@ -40,17 +40,17 @@ class Land {
   void centre_on(Vec3 point);
   /// Sends up to `most` chunks, the nearest first, and says how many.
   std::size_t send_chunks(std::size_t most);
+  /// Takes back all that it has sent, for clients that keep their chunks from world to world.
+  void unload();
   /// Whether the 5 x 5 chunks around the centre have been sent.
   bool has_middle() const;
 
  private:
-  using Cells = std::map<std::uint16_t, std::int32_t>;
-
   StateSection section_at(SectionPos at) const;
 
   Outlet* outlet_;
   Lexicon* lexicon_;
-  const Dimension* dimension_;
+  Dimension dimension_;
   Ground ground_;
   std::map<SectionPos, Cells> edits_;
   std::map<SectionPos, Cells> unsent_;

@@ -30,6 +30,12 @@ class Outlet {
     write(packet, fields);
   }
 
+  /// A packet that is written already. It ends any open bundle.
+  void relay(ByteView packet) {
+    end_bundle();
+    deliver_(packet);
+  }
+
   /// The client applies a bundle's packets together, between two of its frames.
   template <class Fields>
   void bundle(clientbound::Play packet, Fields fields) {

@@ -159,14 +159,15 @@ Result<Setting> survey(const Replay& replay, const Scene& scene) {
       replay.header().captured ? std::vector{scene.anchor.corner()} : found.players.places;
   if (scene.ground.empty()) {
     const std::vector<Vec3>& actors = players.empty() ? found.others.places : players;
-    return Setting{looking_at(actors.empty() ? scene.anchor.corner() : middle_of(actors)),
-                   found.lowest_standing.value_or(found.lowest.value_or(scene.anchor.y))};
+    const Vec3 subject = actors.empty() ? scene.anchor.corner() : middle_of(actors);
+    return Setting{looking_at(subject),
+                   found.lowest_standing.value_or(found.lowest.value_or(scene.anchor.y)), subject};
   }
   if (!players.empty()) {
-    return Setting{looking_at(middle_of(players))};
+    return Setting{.viewpoint = looking_at(middle_of(players)), .subject = middle_of(players)};
   }
   const Vec3 subject = found.visited.empty() ? middle_of_ground(scene) : middle_of(found.visited);
-  return Setting{overlooking(replay, scene, subject)};
+  return Setting{.viewpoint = overlooking(replay, scene, subject), .subject = subject};
 }
 
 BlockPos stage_anchor(const Scene& first_scene, const Setting& setting) {

@@ -23,6 +23,7 @@ struct Setting {
   Viewpoint viewpoint;
   /// The top of the plain floor, for a scene that has no ground.
   std::optional<std::int64_t> floor;
+  Vec3 subject;  ///< What the viewpoint is for looking at.
 };
 
 /// Looks at a few stretches of the scene, however long it is.

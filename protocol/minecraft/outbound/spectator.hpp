@@ -2,24 +2,38 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
+#include <string>
+#include <utility>
 
 #include "minecraft/outbound/outlet.hpp"
 #include "minecraft/outbound/setting.hpp"
-#include "minecraft/registries.hpp"
+#include "minecraft/registry_ids.hpp"
 
 namespace afterimage::minecraft {
+
+/// Whom a stage is for.
+struct Guest {
+  Uuid uuid;
+  std::string name;
+  /// What another server's login called them. With none, the stage logs them in itself.
+  std::optional<std::int32_t> entity_id;
+};
 
 /// The client's own player, who flies through a world that nobody else is in.
 class Spectator {
  public:
-  static constexpr std::int32_t entity_id = 1;
+  static constexpr std::uint8_t game_mode = 3;
+  /// Its teleports have the ids from this on, which no server's count will reach.
+  static constexpr std::int32_t first_teleport = 0x7A00'0000;
+  static constexpr std::int32_t teleports = 1'000'000;
 
-  /// `outlet` must outlive it.
-  Spectator(Outlet& outlet, Uuid uuid, std::string_view name)
-      : outlet_{&outlet}, uuid_{uuid}, name_{name} {}
+  /// `outlet` and `ids` must outlive it.
+  Spectator(Outlet& outlet, const RegistryIds& ids, Guest guest)
+      : outlet_{&outlet}, ids_{&ids}, guest_{std::move(guest)} {}
 
-  /// Puts them in a new, empty world. The first time, this is the login.
+  std::int32_t entity_id() const { return guest_.entity_id.value_or(1); }
+
+  /// Puts them in a new, empty world.
   void enter(const Dimension& dimension, const Viewpoint& viewpoint);
   void teleport(const Viewpoint& viewpoint);
   /// Looks through an entity's eyes; `entity_id` is their own.
@@ -32,19 +46,25 @@ class Spectator {
   Vec3 position() const { return position_; }
 
  private:
+  std::string world_name(std::uint64_t number) const;
   void write_world(PacketWriter& out, const Dimension& dimension) const;
   void send_login(const Dimension& dimension);
   void send_noon();
 
   Outlet* outlet_;
-  Uuid uuid_;
-  std::string name_;
+  const RegistryIds* ids_;
+  Guest guest_;
   std::uint64_t worlds_ = 0;
   Vec3 position_;
-  std::int32_t camera_ = entity_id;
-  std::int32_t last_teleport_ = 0;
+  std::int32_t camera_ = entity_id();
+  std::int32_t last_teleport_ = 0;  // Counted from the first.
   bool teleporting_ = false;
 };
+
+/// Puts the client's own player there, at rest. It confirms with `id`.
+void send_position(Outlet& outlet, const Viewpoint& viewpoint, std::int32_t id);
+/// Tells a client that has just entered a world to wait for the chunk that it is in.
+void send_chunks_follow(Outlet& outlet);
 
 /// Whether an `entity_action` or a `player_input` says that the sneak key is down.
 bool is_sneak(const Version& version, serverbound::Play packet, PacketReader& in);

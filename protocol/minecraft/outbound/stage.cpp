@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "minecraft/outbound/effects.hpp"
 #include "minecraft/outbound/setting.hpp"
 
 namespace afterimage::minecraft {
@@ -13,11 +12,11 @@ constexpr std::int64_t lobby_floor = 64;
 
 }  // namespace
 
-Stage::Stage(Outlet& outlet, Uuid viewer, std::string_view name, std::uint64_t seed)
-    : outlet_{&outlet},
-      lexicon_{outlet.version()},
-      spectator_{outlet, viewer, name},
-      troupe_{outlet, lexicon_, Spectator::entity_id + 1, seed} {}
+Stage::Stage(Outlet& outlet, const RegistryIds& ids, const Guest& guest, std::uint64_t seed)
+    : Screen{outlet,
+             ids,
+             {2, seed, [own = guest.entity_id](std::int32_t id) { return id == own; }}},
+      spectator_{outlet, ids, guest} {}
 
 void Stage::prepare(Replay replay) {
   replay_ = std::move(replay);
@@ -29,10 +28,19 @@ void Stage::show_lobby() {
   enter({}, {.position = {0.5, lobby_floor, 0.5}}, plain_floor(lobby_floor));
 }
 
-void Stage::enter(std::string_view dimension, const Viewpoint& viewpoint, Land::Ground ground) {
-  const Dimension& type = Registries::of(outlet_->version()).dimension(dimension);
+void Stage::strike() {
   troupe_.clear_corpses();
   eyes_.reset();
+  if (land_) {
+    land_->unload();
+  }
+  land_.reset();
+  outlet_->end_bundle();
+}
+
+void Stage::enter(std::string_view dimension, const Viewpoint& viewpoint, Land::Ground ground) {
+  const Dimension type = ids_->dimension(dimension);
+  strike();
   spectator_.enter(type, viewpoint);
   land_.emplace(*outlet_, lexicon_, type, std::move(ground));
   land_->centre_on(viewpoint.position);
@@ -53,23 +61,18 @@ void Stage::scene(const Scene& scene, BlockPos anchor) {
         ground_of(*replay_, scene, setting, shift, note_fault));
 }
 
-void Stage::spawn(ActorIndex index, const Actor& actor, const Sample& sample) {
-  troupe_.spawn(index, actor, sample);
-}
-
-void Stage::move(ActorIndex index, const Sample& sample, bool teleported) {
-  troupe_.move(index, sample, teleported);
-}
-
-void Stage::track(std::optional<ActorIndex> owner, std::string_view name,
-                  const Value<ActorIndex>& value) {
-  if (owner) {
-    troupe_.track(*owner, name, value);
+void Stage::hear(serverbound::Play packet, PacketReader in) {
+  using serverbound::Play;
+  if (packet == Play::teleport_confirm) {
+    spectator_.confirm_teleport(in.varint());
+  } else if (packet == Play::position || packet == Play::position_look) {
+    if (const Vec3 position = in.vec3(); in.ok()) {
+      spectator_.report_position(position);
+    }
+  } else if ((packet == Play::player_input || packet == Play::entity_action) &&
+             is_sneak(outlet_->version(), packet, in)) {
+    followed_.reset();
   }
-}
-
-void Stage::mark(const RecordedMark& mark, std::optional<Vec3> place) {
-  play_mark(*outlet_, lexicon_, troupe_, mark, place);
 }
 
 void Stage::follow(std::optional<ActorIndex> actor) {
@@ -82,13 +85,15 @@ void Stage::aim_camera() {
     eyes_ = Viewpoint{sample.position, sample.yaw, sample.pitch};
     spectator_.look_through(body->id());
   } else if (eyes_) {
-    spectator_.look_through(Spectator::entity_id);
+    spectator_.look_through(spectator_.entity_id());
     spectator_.teleport(*std::exchange(eyes_, std::nullopt));
   }
 }
 
 void Stage::end_frame() {
-  land_->send_changes();
+  if (land_) {
+    land_->send_changes();
+  }
   aim_camera();
   outlet_->end_bundle();
 }
@@ -96,6 +101,9 @@ void Stage::end_frame() {
 std::size_t Stage::end_tick(std::size_t most_chunks) {
   troupe_.end_tick();
   end_frame();
+  if (!land_) {
+    return 0;
+  }
   // In a crowded theatre chunks come slowly, and nobody should start to move on nothing.
   settling_ticks_ -= settling_ticks_ > 1 || (settling() && land_->has_middle()) ? 1 : 0;
   land_->centre_on(eyes_ ? eyes_->position : spectator_.position());

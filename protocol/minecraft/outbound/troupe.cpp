@@ -20,6 +20,9 @@ void Troupe::embody(Role& role) {
   uuid.bytes[6] = static_cast<std::uint8_t>((uuid.bytes[6] & 0x0F) | 0x20);
   uuid.bytes[8] = static_cast<std::uint8_t>((uuid.bytes[8] & 0x3F) | 0x80);
 
+  while (naming_.taken && naming_.taken(next_id_)) {
+    ++next_id_;
+  }
   role.puppet.emplace(*outlet_, *lexicon_, next_id_, uuid, role.actor, role.sample);
   next_id_ += role.actor.kind.ends_with("ender_dragon") ? ids_of_a_dragon : 1;
   for (std::size_t slot = 0; slot < role.equipment.size(); ++slot) {
@@ -91,6 +94,18 @@ void Troupe::clear_corpses() {
     corpse.puppet.remove();
   }
   corpses_.clear();
+}
+
+void Troupe::vacate(std::int32_t id) {
+  clear_corpses();
+  for (auto& [index, role] : roles_) {
+    if (role.puppet && role.puppet->id() == id) {
+      role.puppet->remove();
+      embody(role);
+      reseat(role.mount);
+      reseat(index);
+    }
+  }
 }
 
 void Troupe::end_tick() {

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include <afterimage/model.hpp>
@@ -25,9 +27,20 @@ class Troupe {
     std::optional<Puppet> puppet;  ///< Absent from a fall to the end of its tick.
   };
 
-  /// `outlet` and `lexicon` must outlive it. Entity ids count up from `first_id`.
-  Troupe(Outlet& outlet, Lexicon& lexicon, std::int32_t first_id, std::uint64_t seed)
-      : outlet_{&outlet}, lexicon_{&lexicon}, next_id_{first_id}, random_{seed} {}
+  /// Where entity ids and UUIDs come from.
+  struct Naming {
+    std::int32_t first_id = 0;  ///< They count up from it.
+    std::uint64_t seed = 0;
+    std::function<bool(std::int32_t id)> taken;  ///< By somebody else's entity. It may be empty.
+  };
+
+  /// `outlet` and `lexicon` must outlive it.
+  Troupe(Outlet& outlet, Lexicon& lexicon, Naming naming)
+      : outlet_{&outlet},
+        lexicon_{&lexicon},
+        naming_{std::move(naming)},
+        next_id_{naming_.first_id},
+        random_{naming_.seed} {}
 
   void spawn(ActorIndex index, const Actor& actor, const Sample& sample);
   void move(ActorIndex index, const Sample& sample, bool teleported);
@@ -38,6 +51,11 @@ class Troupe {
   void kill(ActorIndex index);
   void clear_corpses();
   void end_tick();
+
+  /// Whether it has ever given out this id, or passed it over.
+  bool has_reached(std::int32_t id) const { return naming_.first_id <= id && id < next_id_; }
+  /// Somebody else is about to use an id, so a body that has it gets another.
+  void vacate(std::int32_t id);
 
   // Null if it is not on show.
   const Role* role(std::optional<ActorIndex> index) const;
@@ -54,6 +72,7 @@ class Troupe {
 
   Outlet* outlet_;
   Lexicon* lexicon_;
+  Naming naming_;
   std::int32_t next_id_;
   std::mt19937_64 random_;
   std::map<ActorIndex, Role> roles_;

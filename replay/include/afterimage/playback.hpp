@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include <afterimage/mark.hpp>
 #include <afterimage/model.hpp>
@@ -27,6 +28,9 @@ class Playback {
 
   /// Plays the first scene with its anchor at `anchor`, and shifts any others as far.
   Playback(Replay replay, BlockPos anchor, Sink& sink);
+  /// Plays each scene at its own anchor. Scenes past the last anchor are shifted as far as that
+  /// one's is, and with none it plays where it was recorded.
+  Playback(Replay replay, std::span<const BlockPos> anchors, Sink& sink);
   /// Plays where it was recorded.
   Playback(const Replay& replay, Sink& sink);
   Playback(Playback&&) noexcept;

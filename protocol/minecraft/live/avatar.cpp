@@ -1,0 +1,372 @@
+#include "minecraft/live/avatar.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "minecraft/inbound/layout.hpp"
+#include "minecraft/live/teleport.hpp"
+
+namespace afterimage::minecraft::live {
+namespace {
+
+using clientbound::Play;
+using Sent = serverbound::Play;
+
+constexpr std::uint8_t is_flying = 0x02;
+constexpr std::uint8_t may_fly = 0x04;
+constexpr std::int32_t own_window = 0;
+
+// What an `entity_action` says, as numbered before 771. From then on the first two are gone.
+constexpr std::int32_t start_sneaking = 0;
+constexpr std::int32_t stop_sneaking = 1;
+constexpr std::int32_t start_sprinting = 3;
+constexpr std::int32_t stop_sprinting = 4;
+
+/// The abilities that a client gives itself on entering a game mode.
+std::uint8_t flags_for(std::uint8_t mode, std::uint8_t before) {
+  constexpr std::uint8_t cannot_be_hurt = 0x01;
+  constexpr std::uint8_t builds_freely = 0x08;
+  if (mode == 1) {
+    return cannot_be_hurt | may_fly | builds_freely | (before & is_flying);
+  }
+  return mode == 3 ? cannot_be_hurt | may_fly | is_flying : 0;
+}
+
+std::int32_t read_window(inbound::Packet& in) {
+  return in.since(768) ? in.varint() : in.fixed<std::int8_t>();
+}
+
+float degrees(double radians) {
+  return static_cast<float>(radians * 180 / std::numbers::pi);
+}
+
+}  // namespace
+
+void Avatar::log_in(std::int32_t id) {
+  *this = {*client_, *server_};
+  id_ = id;
+}
+
+void Avatar::respawn(std::uint8_t mode, std::uint8_t previous_mode) {
+  life_ = {.mode = mode, .previous_mode = previous_mode};
+}
+
+void Avatar::see(FromServer& in, std::int64_t now) {
+  switch (*in.kind) {
+    case Play::position:
+      return see_teleport(in);
+    case Play::player_rotation:
+    case Play::face_player:
+      return see_turn(in);
+    case Play::game_state_change:
+      in.skip(1);
+      life_.previous_mode =
+          std::exchange(life_.mode, static_cast<std::uint8_t>(std::clamp(in.real(), 0.0F, 3.0F)));
+      if (life_.abilities) {
+        life_.abilities->flags = flags_for(life_.mode, life_.abilities->flags);
+      }
+      return;
+    case Play::abilities:
+      life_.abilities = {in.byte(), in.fixed<float>(), in.fixed<float>()};
+      return;
+    case Play::update_health:
+      life_.health = in.real();
+      return life_.notes.keep(in);
+    case Play::entity_effect:
+    case Play::remove_entity_effect:
+      return see_effect(in, now);
+    case Play::set_cooldown:
+      return see_cooldown(in, now);
+    case Play::held_item_slot:
+      held_slot_ = in.byte();  // A VarInt from 769, which is the same for all nine.
+      return;
+    case Play::open_window:
+    case Play::open_horse_window:
+      life_.window = read_window(in);
+      life_.inventory_in_doubt = true;  // What happens to their items is now said of that window.
+      return;
+    case Play::close_window:
+      return life_.window.reset();
+    case Play::window_items:
+    case Play::set_slot:
+    case Play::set_player_inventory:
+    case Play::set_cursor_item:
+      return see_inventory(in);
+    default:
+      return life_.notes.keep(in);
+  }
+}
+
+void Avatar::see_teleport(FromServer& in) {
+  const std::int32_t leading_id = in.since(768) ? in.varint() : 0;
+  const Vec3 position = in.point();
+  inbound::layout::since<768, inbound::layout::vec3>(in);
+  const Viewpoint given{position, in.real(), in.real()};
+  const Viewpoint to =
+      teleported(viewpoint_, given, in.since(768) ? in.fixed<std::uint32_t>() : in.byte());
+  const std::int32_t id = in.since(768) ? leading_id : in.varint();
+  if (in.require(in_range(to.position))) {
+    viewpoint_ = to;
+    teleport_ = id;
+    life_.placed = true;
+  }
+}
+
+void Avatar::see_turn(FromServer& in) {
+  Viewpoint to = viewpoint_;
+  if (in.kind == Play::player_rotation) {
+    for (float* angle : {&to.yaw, &to.pitch}) {
+      const float given = in.real();
+      *angle = given + (in.since(773) && in.boolean() ? *angle : 0);
+    }
+  } else {
+    const Vec3 from = to.position + Vec3{0, in.varint() == 0 ? 0 : 1.62, 0};  // Feet, or eyes.
+    const Vec3 way = in.point() - from;
+    to.yaw = degrees(std::atan2(-way.x, way.z));
+    to.pitch = degrees(std::atan2(-way.y, std::hypot(way.x, way.z)));
+  }
+  if (in.ok()) {
+    viewpoint_ = to;
+  }
+}
+
+void Avatar::see_effect(FromServer& in, std::int64_t now) {
+  in.varint();  // Their own id.
+  const std::int32_t effect = in.varint();
+  if (in.kind == Play::remove_entity_effect) {
+    life_.effects.erase(effect);
+    return;
+  }
+  const std::int32_t amplifier = in.varint();
+  const std::int32_t ticks = in.varint();
+  if (const std::uint8_t flags = in.byte(); in.ok()) {
+    life_.effects[effect] = {amplifier, ticks < 0 ? std::nullopt : std::optional{now + ticks},
+                             flags};
+  }
+}
+
+void Avatar::see_cooldown(FromServer& in, std::int64_t now) {
+  using namespace inbound::layout;
+  const ByteView from = in.rest();
+  changed<768, varint, string>(in);  // An item, or a group of them.
+  const ByteView name = from.first(from.size() - in.rest().size());
+  std::erase_if(life_.cooldowns, [now](const auto& entry) { return entry.second <= now; });
+  if (const std::int32_t ticks = in.varint(); in.ok()) {
+    life_.cooldowns[{name.begin(), name.end()}] = now + ticks;
+  }
+}
+
+void Avatar::see_inventory(FromServer& in) {
+  if (in.kind == Play::set_cursor_item) {
+    life_.inventory.keep(in);
+  } else if (in.kind == Play::set_player_inventory) {
+    life_.inventory.keep(in, in.varint());
+  } else if (const std::int32_t window = read_window(in); in.kind == Play::window_items) {
+    if (window == own_window) {
+      life_.inventory.clear();
+      life_.inventory.keep(in);
+      life_.inventory_in_doubt = false;
+    }
+  } else if (-2 <= window &&
+             window <= own_window) {  // Before 768, -1 is the cursor, and -2 a slot.
+    in.varint();
+    life_.inventory.keep(in, window * 0x10000 + in.fixed<std::uint16_t>());
+  }
+}
+
+void Avatar::hear(FromClient& in) {
+  switch (*in.kind) {
+    case Sent::teleport_confirm:
+      if (in.varint() == teleport_) {
+        teleport_.reset();
+      }
+      break;
+    case Sent::position:
+    case Sent::position_look:
+    case Sent::look:
+    case Sent::flying:
+    case Sent::vehicle_move:
+      hear_move(in);
+      break;
+    case Sent::abilities:
+      if (auto& abilities = life_.abilities; abilities && (abilities->flags & may_fly) != 0) {
+        abilities->flags =
+            static_cast<std::uint8_t>((abilities->flags & ~is_flying) | (in.byte() & is_flying));
+      }
+      break;
+    case Sent::held_item_slot:
+      held_slot_ = std::clamp<std::int32_t>(in.fixed<std::int16_t>(), 0, 8);
+      break;
+    case Sent::player_input:
+      keys_down_ = in.byte() != 0;
+      break;
+    case Sent::entity_action:
+      hear_action(in);
+      break;
+    case Sent::window_click:
+      life_.window = read_window(in);
+      life_.inventory_in_doubt = true;
+      break;
+    case Sent::close_window:
+      life_.window.reset();
+      break;
+    case Sent::block_dig: {
+      const std::int32_t action = in.varint();  // 3 and 4 drop what they hold.
+      life_.inventory_in_doubt = life_.inventory_in_doubt || action == 3 || action == 4;
+      break;
+    }
+    case Sent::set_creative_slot:
+    case Sent::pick_item:
+      life_.inventory_in_doubt = true;
+      break;
+    default:
+      break;
+  }
+}
+
+/// The server takes no notice of moves that were made before its teleport arrived.
+void Avatar::hear_move(FromClient& in) {
+  const bool rides = in.kind == Sent::vehicle_move;
+  Viewpoint to = viewpoint_;
+  if (in.kind == Sent::position || in.kind == Sent::position_look || rides) {
+    to.position = in.point();
+  }
+  if (in.kind == Sent::look || in.kind == Sent::position_look) {
+    to.yaw = in.real();
+    to.pitch = in.real();
+  }
+  const bool on_ground = rides || (in.byte() & 1) != 0;
+  if (in.ok() && !teleport_) {
+    viewpoint_ = to;
+    life_.off_ground = !on_ground;
+  }
+}
+
+void Avatar::hear_action(FromClient& in) {
+  in.varint();  // Their own id.
+  const std::int32_t action = static_cast<std::int32_t>(in.at_most(16)) + (in.since(771) ? 2 : 0);
+  if (action == start_sneaking || action == stop_sneaking) {
+    sneaking_ = action == start_sneaking && in.ok();
+  } else if (action == start_sprinting || action == stop_sprinting) {
+    sprinting_ = action == start_sprinting;
+  }
+}
+
+bool Avatar::falling() const {
+  const std::uint8_t flags = life_.abilities ? life_.abilities->flags : flags_for(life_.mode, 0);
+  return life_.off_ground && (flags & may_fly) == 0;
+}
+
+void Avatar::send_action(std::int32_t action) const {
+  server_->send(Sent::entity_action, [&](PacketWriter& out) {
+    out.varint(id_);
+    out.varint(action - (server_->since(771) ? 2 : 0));
+    out.varint(0);  // How high a horse is to jump.
+  });
+}
+
+void Avatar::stand_still() {
+  if (std::exchange(keys_down_, false)) {
+    server_->send(Sent::player_input, [](PacketWriter& out) { out.byte(0); });
+  }
+  if (std::exchange(sneaking_, false)) {
+    send_action(stop_sneaking);
+  }
+  if (std::exchange(sprinting_, false)) {
+    send_action(stop_sprinting);
+  }
+  close_window();
+}
+
+void Avatar::confirm_teleport() {
+  if (const auto id = std::exchange(teleport_, std::nullopt)) {
+    server_->send(Sent::teleport_confirm, [&](PacketWriter& out) { out.varint(*id); });
+  }
+}
+
+void Avatar::close_window() {
+  if (const auto window = std::exchange(life_.window, std::nullopt)) {
+    server_->send(Sent::close_window, [&](PacketWriter& out) {
+      if (server_->since(768)) {
+        out.varint(*window);
+      } else {
+        out.byte(static_cast<std::uint8_t>(*window));
+      }
+    });
+  }
+}
+
+void Avatar::take_effects_away() const {
+  for (const auto& entry : life_.effects) {
+    client_->send(Play::remove_entity_effect, [&](PacketWriter& out) {
+      out.varint(id_);
+      out.varint(entry.first);
+    });
+  }
+}
+
+void Avatar::send_abilities() const {
+  const Abilities abilities =
+      life_.abilities.value_or(Abilities{flags_for(life_.mode, 0), 0.05F, 0.1F});
+  client_->send(Play::abilities, [&](PacketWriter& out) {
+    out.byte(abilities.flags);
+    out.fixed(abilities.flying_speed);
+    out.fixed(abilities.walking_speed);
+  });
+}
+
+void Avatar::send_belongings(std::int64_t now) const {
+  life_.notes.send(*client_);
+  life_.inventory.send(*client_);
+  client_->send(Play::held_item_slot,
+                [&](PacketWriter& out) { out.byte(static_cast<std::uint8_t>(held_slot_)); });
+  for (const auto& entry : life_.effects) {
+    client_->send(Play::entity_effect, [&](PacketWriter& out) {
+      const auto& [amplifier, ends, flags] = entry.second;
+      out.varint(id_);
+      out.varint(entry.first);
+      out.varint(amplifier);
+      // It is the server that ends one, and it may be running slow.
+      out.varint(ends ? static_cast<std::int32_t>(std::max<std::int64_t>(*ends - now, 1)) : -1);
+      out.byte(flags);
+    });
+  }
+  for (const auto& entry : life_.cooldowns) {
+    if (entry.second > now) {
+      client_->send(Play::set_cooldown, [&](PacketWriter& out) {
+        out.raw(entry.first);
+        out.varint(static_cast<std::int32_t>(entry.second - now));
+      });
+    }
+  }
+}
+
+/// The click ends a drag that never began, so it does nothing. Its state is one that the server
+/// never had, so the server puts the client right.
+void Avatar::refresh_inventory(bool regardless) {
+  if (!life_.inventory_in_doubt && !regardless) {
+    return;
+  }
+  server_->send(Sent::window_click, [](PacketWriter& out) {
+    out.varint(own_window);
+    out.varint(-1);
+    out.fixed<std::int16_t>(-999);  // No slot.
+    out.byte(2);
+    out.varint(5);
+    out.count(0);  // No slots changed,
+    out.byte(0);   // and nothing is on the cursor.
+  });
+}
+
+std::size_t Avatar::memory() const {
+  constexpr std::size_t tree_node = 80;
+  std::size_t bytes = life_.notes.memory() + life_.inventory.memory();
+  for (const auto& [name, ends] : life_.cooldowns) {
+    bytes += tree_node + name.size();
+  }
+  return bytes + tree_node * life_.effects.size();
+}
+
+}  // namespace afterimage::minecraft::live

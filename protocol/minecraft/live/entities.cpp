@@ -1,0 +1,331 @@
+#include "minecraft/live/entities.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "minecraft/inbound/items.hpp"
+#include "minecraft/inbound/layout.hpp"
+#include "minecraft/inbound/metadata.hpp"
+#include "minecraft/live/teleport.hpp"
+
+namespace afterimage::minecraft::live {
+namespace {
+
+using clientbound::Play;
+namespace layout = inbound::layout;
+
+/// What was read of `from` so far. After a fault, all of it.
+ByteView read_of(ByteView from, const PacketReader& in) {
+  return from.first(from.size() - in.rest().size());
+}
+
+/// A spawn packet, cut around the fields that motion changes.
+struct Spawn {
+  std::int32_t id = 0;
+  ByteView head;
+  Vec3 position;
+  ByteView velocity;  ///< Where it comes between them.
+  ByteView angles;    ///< Pitch, yaw and the head's. An experience orb has none.
+  ByteView tail;
+
+  explicit Spawn(FromServer& in) : id{in.varint()} {
+    const bool orb = in.kind == Play::spawn_entity_experience_orb;
+    if (!orb) {
+      layout::all<layout::uuid, layout::varint>(in);
+    }
+    head = read_of(in.whole, in);
+    position = in.point();
+    if (const ByteView from = in.rest(); in.since(773)) {
+      // One zero byte for no motion. Otherwise six bytes, and a VarInt if its scale did not fit.
+      const std::uint8_t first = in.byte();
+      in.skip(first == 0 ? 0 : 5);
+      ((first & 0x04) == 0 ? layout::nothing : layout::varint)(in);
+      velocity = read_of(from, in);
+    }
+    angles = in.raw(orb ? 0 : 3);
+    tail = in.rest();
+  }
+};
+
+/// The client's own sum: an axis that moves is first rounded to the grid.
+double advance(double base, std::int16_t step) {
+  constexpr double grid = 4096;
+  return step == 0 ? base : (std::floor(base * grid + 0.5) + step) / grid;
+}
+
+}  // namespace
+
+void Entities::reset(std::int32_t own) {
+  own_ = own;
+  entities_.clear();
+  entities_.try_emplace(own);
+}
+
+void Entities::respawn(bool new_world, std::uint8_t kept) {
+  std::vector<Play> lasting;
+  if ((kept & 0x01) != 0) {
+    lasting.push_back(Play::entity_update_attributes);
+  }
+  if ((kept & 0x02) != 0) {
+    lasting.push_back(Play::entity_metadata);
+  }
+  Notes notes = std::move(entities_[own_].notes);
+  notes.keep_only(lasting);
+  if (new_world) {
+    entities_.clear();
+  }
+  entities_[own_] = {.notes = std::move(notes)};
+}
+
+void Entities::see(FromServer& in) {
+  if (in.kind == Play::spawn_entity || in.kind == Play::spawn_entity_experience_orb) {
+    see_spawn(in);
+  } else if (in.kind == Play::entity_destroy) {
+    in.each([&] {
+      if (const std::int32_t id = in.varint(); in.ok() && id != own_) {
+        entities_.erase(id);
+      }
+    });
+  } else {
+    const std::int32_t id = in.kind == Play::attach_entity ? in.fixed<std::int32_t>() : in.varint();
+    if (const auto found = entities_.find(id); found != entities_.end() && in.ok()) {
+      see_about(found->second, id, in);
+    }
+  }
+}
+
+void Entities::see_spawn(FromServer& in) {
+  const Spawn spawn{in};
+  if (in.ok() && spawn.id != own_) {
+    PacketReader angles{spawn.angles};
+    const float pitch = angles.angle();
+    entities_[spawn.id] = {.position = spawn.position,
+                           .base = spawn.position,
+                           .yaw = angles.angle(),
+                           .pitch = pitch,
+                           .head_yaw = angles.angle(),
+                           .spawn = {in.whole.begin(), in.whole.end()}};
+  }
+}
+
+void Entities::see_about(Entity& entity, std::int32_t id, FromServer& in) {
+  switch (*in.kind) {
+    case Play::rel_entity_move:
+    case Play::entity_move_look:
+    case Play::entity_look:
+      return see_step(entity, in);
+    case Play::entity_head_rotation:
+      entity.head_yaw = in.angle();
+      return;
+    case Play::entity_teleport:
+    case Play::sync_entity_position:
+      return see_placement(entity, in);
+    case Play::move_minecart:
+      return see_minecart(entity, in);
+    case Play::entity_metadata:
+      return see_metadata(entity, id, in);
+    case Play::entity_equipment:
+      return see_equipment(entity, id, in);
+    case Play::entity_update_attributes:
+      return see_attributes(entity, id, in);
+    case Play::entity_effect:
+      return entity.notes.keep(in, in.varint());
+    case Play::remove_entity_effect:
+      return entity.notes.forget({Play::entity_effect, in.varint()});
+    case Play::set_passengers:
+    case Play::attach_entity:
+      return entity.ties.keep(in);
+    default:
+      return entity.notes.keep(in);
+  }
+}
+
+void Entities::see_step(Entity& entity, FromServer& in) {
+  if (in.kind != Play::entity_look) {
+    const Vec3 from = entity.base;
+    entity.position = entity.base = {advance(from.x, in.fixed<std::int16_t>()),
+                                     advance(from.y, in.fixed<std::int16_t>()),
+                                     advance(from.z, in.fixed<std::int16_t>())};
+  }
+  if (in.kind != Play::rel_entity_move) {
+    entity.yaw = in.angle();
+    entity.pitch = in.angle();
+  }
+  entity.on_ground = in.boolean();
+}
+
+void Entities::see_placement(Entity& entity, FromServer& in) {
+  const bool may_be_relative = in.since(768) && in.kind == Play::entity_teleport;
+  const Vec3 position = in.point();
+  layout::since<768, layout::vec3>(in);
+  const Viewpoint given = in.since(768) ? Viewpoint{position, in.real(), in.real()}
+                                        : Viewpoint{position, in.angle(), in.angle()};
+  const Viewpoint to = teleported({entity.position, entity.yaw, entity.pitch}, given,
+                                  may_be_relative ? in.fixed<std::uint32_t>() : 0);
+  if (const bool on_ground = in.boolean(); in.ok()) {
+    entity.position = to.position;
+    entity.base = may_be_relative ? entity.base : to.position;
+    entity.yaw = to.yaw;
+    entity.pitch = to.pitch;
+    entity.on_ground = on_ground;
+  }
+}
+
+void Entities::see_minecart(Entity& entity, FromServer& in) {
+  in.each([&] {
+    const Vec3 position = in.point();
+    layout::vec3(in);
+    const Viewpoint step{position, in.angle(), in.angle()};
+    layout::f32(in);
+    if (in.ok()) {
+      entity.position = step.position;
+      entity.yaw = step.yaw;
+      entity.pitch = step.pitch;
+    }
+  });
+}
+
+PacketWriter& Entities::start_note(const FromServer& in, std::int32_t id) {
+  scratch_.start(in.version().id(*in.kind));
+  scratch_.varint(id);
+  return scratch_;
+}
+
+// An entry that cannot be read, such as an item with a mod's component, is kept together with all
+// that follows it.
+
+void Entities::see_metadata(Entity& entity, std::int32_t id, FromServer& in) {
+  constexpr std::uint8_t end = 0xFF;
+  while (!in.rest().empty() && in.rest().front() != end) {
+    const ByteView from = in.rest();
+    const std::uint8_t index = in.byte();
+    inbound::skip_metadata_value(in, in.known(in.version().named<Serializer>(in.varint())));
+    start_note(in, id).raw(read_of(from, in));
+    if (in.ok()) {
+      scratch_.byte(end);
+    }
+    entity.notes.keep({Play::entity_metadata, index}, scratch_.view());
+  }
+}
+
+void Entities::see_equipment(Entity& entity, std::int32_t id, FromServer& in) {
+  constexpr std::uint8_t more = 0x80;
+  while (!in.rest().empty()) {
+    const std::uint8_t header = in.byte();
+    const auto slot = static_cast<std::uint8_t>(header & ~more);
+    const ByteView from = in.rest();
+    inbound::read_item(in);
+    start_note(in, id).byte(in.ok() ? slot : header);
+    scratch_.raw(read_of(from, in));
+    entity.notes.keep({Play::entity_equipment, slot}, scratch_.view());
+  }
+}
+
+void Entities::see_attributes(Entity& entity, std::int32_t id, FromServer& in) {
+  using namespace layout;
+  in.each([&] {
+    const ByteView from = in.rest();
+    const std::int32_t attribute = in.varint();
+    all<f64, list<string, f64, bytes<1>>>(in);
+    if (in.ok()) {
+      start_note(in, id).count(1);
+      scratch_.raw(read_of(from, in));
+      entity.notes.keep({Play::entity_update_attributes, attribute}, scratch_.view());
+    }
+  });
+}
+
+bool Entities::is_riding(std::int32_t id) const {
+  return std::ranges::any_of(entities_, [&](const auto& entry) {
+    FromServer in{outlet_->version(), entry.second.ties.find({Play::set_passengers})};
+    in.varint();
+    bool found = false;
+    in.each([&] { found = in.varint() == id || found; });
+    return found;
+  });
+}
+
+void Entities::take_away() const {
+  outlet_->send(Play::entity_destroy, [&](PacketWriter& out) {
+    out.count(entities_.size() - entities_.count(own_));
+    for (const auto& [id, entity] : entities_) {
+      if (id != own_) {
+        out.varint(id);
+      }
+    }
+  });
+}
+
+void Entities::send() const {
+  // In order of id, since a hook or an arrow names the older entity that it came from.
+  std::vector<std::int32_t> ids;
+  ids.reserve(entities_.size());
+  for (const auto& [id, entity] : entities_) {
+    ids.push_back(id);
+  }
+  std::ranges::sort(ids);
+  for (const std::int32_t id : ids) {
+    const Entity& entity = entities_.at(id);
+    if (id != own_) {
+      send_spawn(entity);
+      send_motion(id, entity);
+    }
+    entity.notes.send(*outlet_);
+  }
+  for (const std::int32_t id : ids) {
+    entities_.at(id).ties.send(*outlet_);
+  }
+}
+
+void Entities::send_spawn(const Entity& entity) const {
+  FromServer in{outlet_->version(), entity.spawn};
+  const ByteView fields = in.rest();
+  const Spawn spawn{in};
+  outlet_->send(*in.kind, [&](PacketWriter& out) {
+    out.raw(spawn.head.subspan(entity.spawn.size() - fields.size()));
+    out.vec3(entity.base);
+    out.raw(spawn.velocity);
+    if (!spawn.angles.empty()) {
+      out.angle(entity.pitch);
+      out.angle(entity.yaw);
+      out.angle(entity.head_yaw);
+    }
+    out.raw(spawn.tail);
+  });
+}
+
+/// What a spawn packet cannot say.
+void Entities::send_motion(std::int32_t id, const Entity& entity) const {
+  if (entity.position != entity.base && outlet_->since(768)) {
+    outlet_->send(Play::entity_teleport, [&](PacketWriter& out) {
+      out.varint(id);
+      out.vec3(entity.position);
+      out.vec3({});
+      out.fixed(entity.yaw);
+      out.fixed(entity.pitch);
+      out.fixed<std::int32_t>(0);  // Nothing is relative.
+      out.boolean(entity.on_ground);
+    });
+  } else if (entity.on_ground) {
+    outlet_->send(Play::entity_look, [&](PacketWriter& out) {
+      out.varint(id);
+      out.angle(entity.yaw);
+      out.angle(entity.pitch);
+      out.boolean(true);
+    });
+  }
+}
+
+std::size_t Entities::memory() const {
+  std::size_t bytes = 0;
+  for (const auto& [id, entity] : entities_) {
+    bytes += sizeof(Entity) + entity.spawn.size() + entity.notes.memory() + entity.ties.memory();
+  }
+  return bytes;
+}
+
+}  // namespace afterimage::minecraft::live

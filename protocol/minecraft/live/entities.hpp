@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <unordered_map>
+
+#include "minecraft/live/notes.hpp"
+
+namespace afterimage::minecraft::live {
+
+/// The entities that a server has shown one client. Motion is followed, and the rest is kept as it
+/// came. The client's own is among them, and is never spawned.
+class Entities {
+ public:
+  /// `outlet` must outlive it.
+  explicit Entities(Outlet& outlet) : outlet_{&outlet} {}
+
+  /// Forgets them all.
+  void reset(std::int32_t own);
+  /// What a respawn does. `kept` is its last field.
+  void respawn(bool new_world, std::uint8_t kept);
+
+  void see(FromServer& in);
+
+  bool has(std::int32_t id) const { return entities_.contains(id); }
+  bool is_riding(std::int32_t id) const;
+
+  /// Removes them all from the client, and keeps them.
+  void take_away() const;
+  void send() const;
+
+  std::size_t memory() const;
+
+ private:
+  struct Entity {
+    Vec3 position;
+    Vec3 base;  ///< What the next relative move is added to.
+    float yaw = 0;
+    float pitch = 0;
+    float head_yaw = 0;
+    bool on_ground = false;
+    Bytes spawn;
+    Notes notes;
+    Notes ties;  ///< Riders and leashes, which need both ends to be there.
+  };
+
+  void see_spawn(FromServer& in);
+  void see_about(Entity& entity, std::int32_t id, FromServer& in);
+  static void see_step(Entity& entity, FromServer& in);
+  static void see_placement(Entity& entity, FromServer& in);
+  static void see_minecart(Entity& entity, FromServer& in);
+
+  // Each keeps its packet's entries apart, so that a later packet can replace only some.
+  void see_metadata(Entity& entity, std::int32_t id, FromServer& in);
+  void see_equipment(Entity& entity, std::int32_t id, FromServer& in);
+  void see_attributes(Entity& entity, std::int32_t id, FromServer& in);
+  PacketWriter& start_note(const FromServer& in, std::int32_t id);
+
+  void send_spawn(const Entity& entity) const;
+  void send_motion(std::int32_t id, const Entity& entity) const;
+
+  Outlet* outlet_;
+  std::int32_t own_ = 0;
+  std::unordered_map<std::int32_t, Entity> entities_;
+  PacketWriter scratch_;
+};
+
+}  // namespace afterimage::minecraft::live

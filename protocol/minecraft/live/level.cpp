@@ -1,0 +1,102 @@
+#include "minecraft/live/level.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace afterimage::minecraft::live {
+
+using clientbound::Play;
+
+void Level::leave_world() {
+  notes_.clear();
+  resizing_.reset();
+}
+
+void Level::see(FromServer& in, std::int64_t now) {
+  constexpr std::uint8_t rain_starts = 1;
+  constexpr std::uint8_t rain_stops = 2;
+  switch (*in.kind) {
+    case Play::update_time:
+      return see_time(in);
+    case Play::game_state_change: {
+      const std::uint8_t event = in.byte();
+      return notes_.keep(in, event == rain_stops ? rain_starts : event);
+    }
+    case Play::initialize_world_border:
+      in.skip(16);  // Its centre.
+      see_resizing(in, now);
+      return notes_.keep(in);
+    case Play::world_border_lerp_size:
+      see_resizing(in, now);
+      return notes_.keep(in);
+    case Play::world_border_size:
+      resizing_.reset();
+      return notes_.keep(in);
+    default:
+      return notes_.keep(in);
+  }
+}
+
+void Level::see_time(FromServer& in) {
+  if (!in.since(775)) {
+    notes_.keep(in);
+    return;
+  }
+  age_ = in.fixed<std::int64_t>();
+  in.each([&] {
+    const std::int32_t id = in.varint();
+    const auto whole = static_cast<double>(in.varlong());
+    const Clock clock{.ticks = whole + in.real(), .rate = in.real(), .age = age_};
+    if (in.ok()) {
+      clocks_[id] = clock;
+    }
+  });
+}
+
+void Level::see_resizing(FromServer& in, std::int64_t now) {
+  const Resizing resizing{in.fixed<double>(), in.fixed<double>(), in.varlong(), now};
+  resizing_ = in.ok() && resizing.length > 0 ? std::optional{resizing} : std::nullopt;
+}
+
+void Level::send(Outlet& outlet, std::int64_t now) const {
+  notes_.send(outlet);
+  if (resizing_) {
+    send_resizing(outlet, now);
+  }
+  if (outlet.since(775)) {
+    send_clocks(outlet);
+  }
+}
+
+void Level::send_clocks(Outlet& outlet) const {
+  outlet.send(Play::update_time, [&](PacketWriter& out) {
+    out.fixed(age_);
+    out.count(clocks_.size());
+    for (const auto& [id, clock] : clocks_) {
+      const double passed = static_cast<double>(age_) - static_cast<double>(clock.age);
+      const double ticks = std::clamp(clock.ticks + passed * clock.rate, -0x1p62, 0x1p62);
+      out.varint(id);
+      out.varlong(static_cast<std::int64_t>(std::floor(ticks)));
+      out.fixed(static_cast<float>(ticks - std::floor(ticks)));
+      out.fixed(clock.rate);
+    }
+  });
+}
+
+void Level::send_resizing(Outlet& outlet, std::int64_t now) const {
+  const auto [from, to, length, started] = *resizing_;
+  const std::int64_t passed = (now - started) * (outlet.since(774) ? 1 : 50);
+  if (passed >= length) {
+    outlet.send(Play::world_border_size, [&](PacketWriter& out) { out.fixed(resizing_->to); });
+    return;
+  }
+  const double size =
+      std::lerp(from, to, static_cast<double>(passed) / static_cast<double>(length));
+  outlet.send(Play::world_border_lerp_size, [&](PacketWriter& out) {
+    out.fixed(size);
+    out.fixed(resizing_->to);
+    out.varlong(resizing_->length - passed);
+  });
+}
+
+}  // namespace afterimage::minecraft::live

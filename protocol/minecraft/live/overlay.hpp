@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "minecraft/live/mirror.hpp"
+#include "minecraft/outbound/screen.hpp"
+
+namespace afterimage::minecraft::live {
+
+/// Draws playbacks over one client's live world. Call `end_tick` every 50 ms.
+///
+/// The blocks around the player's own body are always the real ones. To the server, somebody who
+/// stood on a block that only they saw would be flying, and in a hole that only they saw, in a
+/// wall.
+class Overlay final : public Screen, private Chunks::Watcher {
+ public:
+  /// All must outlive it. `seed` makes the bodies' UUIDs.
+  Overlay(Outlet& outlet, const RegistryIds& ids, Mirror& mirror, std::uint64_t seed);
+  ~Overlay() override { mirror_->chunks().watch(nullptr); }
+
+  void end_tick();
+  void end_frame() override;
+  /// Puts the real blocks back, and takes away the fallen. No playback may be drawing here.
+  void strike();
+
+  /// Whether that is, or once was, one of its bodies.
+  bool is_puppet(std::int32_t entity) const;
+  /// The server is about to spawn an entity with this id.
+  void make_way(std::int32_t entity);
+  /// Whether the client sees another block there than the server has.
+  bool disguises(BlockPos at) const;
+
+  void scene(const Scene& /*scene*/, BlockPos /*anchor*/) override { put_back(); }
+  void block(BlockPos at, std::string_view block) override;
+
+ private:
+  /// From one corner to the other. By default, empty.
+  struct Box {
+    BlockPos from{1, 1, 1};
+    BlockPos to;
+
+    bool contains(BlockPos at) const;
+    template <class Visit>
+    void each(Visit visit) const;
+    friend bool operator==(const Box&, const Box&) = default;
+  };
+  using Places = std::map<SectionPos, std::vector<std::uint16_t>>;
+
+  void overwritten(BlockPos at) override;
+  void overwritten(ChunkPos at) override;
+
+  std::optional<std::int32_t> drawn_at(BlockPos at) const;
+  void follow_player();
+  void send_real(const Places& places);
+  void put_back();
+
+  Mirror* mirror_;
+  std::map<SectionPos, Cells> drawn_;
+  std::map<SectionPos, Cells> unsent_;
+  Box clearing_;
+};
+
+}  // namespace afterimage::minecraft::live

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include <afterimage/replay.hpp>
+#include <afterimage/result.hpp>
+#include <afterimage/sink.hpp>
+
+#include "minecraft/outbound/troupe.hpp"
+#include "minecraft/registry_ids.hpp"
+
+namespace afterimage::minecraft {
+
+/// Draws playbacks for one client. Bodies and marks are the same wherever they are drawn, and the
+/// ground is not: see `Stage` and `live::Overlay`.
+class Screen : public Sink {
+ public:
+  Screen(const Screen&) = delete;
+  Screen& operator=(const Screen&) = delete;
+  ~Screen() override = default;
+
+  /// Sends what the playback has drawn so far as one bundle.
+  virtual void end_frame() = 0;
+  /// Whether play should wait, since the client is likely to be on its loading screen.
+  virtual bool settling() const { return false; }
+  /// Why part of the ground could not be drawn, once for each scene that has such a part.
+  virtual std::optional<Error> take_fault() { return std::nullopt; }
+
+  const Lexicon& lexicon() const { return lexicon_; }
+
+  void jump() final { troupe_.clear_corpses(); }
+  void spawn(ActorIndex index, const Actor& actor, const Sample& sample) final;
+  void move(ActorIndex index, const Sample& sample, bool teleported) final;
+  void track(std::optional<ActorIndex> owner, std::string_view name,
+             const Value<ActorIndex>& value) final;
+  void mark(const RecordedMark& mark, std::optional<Vec3> place) final;
+  void despawn(ActorIndex index) final { troupe_.despawn(index); }
+
+ protected:
+  /// `outlet` and `ids` must outlive it.
+  Screen(Outlet& outlet, const RegistryIds& ids, Troupe::Naming naming);
+
+  Outlet* outlet_;
+  const RegistryIds* ids_;
+  Lexicon lexicon_;
+  Troupe troupe_;
+};
+
+}  // namespace afterimage::minecraft

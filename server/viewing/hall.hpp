@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "viewing/auditorium.hpp"
+
+namespace afterimage::viewing {
+
+/// A viewer's own corner of the theatre: a stage, which between shows is the lobby.
+class Hall final : public Auditorium {
+ public:
+  /// Logs them into the lobby. `outlet` must outlive it. `leave_to` is a server's name, or empty.
+  Hall(minecraft::Outlet& outlet, const Patron& patron, std::uint64_t seed,
+       std::string leave_to = {});
+
+  /// Starts the show if there is only one, and otherwise says how to choose.
+  static void welcome(Viewer& viewer);
+
+  std::optional<Vec3> position() const override { return std::nullopt; }
+  Studio* studio() override { return nullptr; }
+  Result<Placement::Way> choose(const Show& show, const Placement& placement) const override;
+  minecraft::Screen* open(Placement::Way /*way*/) override { return &stage_; }
+  minecraft::Stage* stage() override { return &stage_; }
+  void close() override { stage_.show_lobby(); }
+  Result<std::string> show_out(bool was_watching) override;
+
+ private:
+  minecraft::Outlet* outlet_;
+  minecraft::Stage stage_;
+  std::string leave_to_;
+};
+
+}  // namespace afterimage::viewing
