@@ -40,6 +40,7 @@ Studio::~Studio() {
 }
 
 void Studio::meet(Uuid player, std::string_view name) {
+  // In any case, even in offline mode: to hide one too many is the lesser fault.
   if (std::ranges::any_of(settings_->hidden,
                           [name](const std::string& who) { return boost::iequals(who, name); })) {
     box_.hide(player);

@@ -45,7 +45,7 @@ class Studio {
   std::optional<Uuid> player_named(std::string_view name) const;
 
   /// Once the capture is on a disk or has failed, `on_saved` runs in `tick`. If this call fails, it
-  /// never runs. A capture of a player names them in its header.
+  /// never runs. Ask for a player by UUID: then the header names them, and `witness` applies.
   Result<> capture(const Subject& subject, CaptureOptions options, OnSaved on_saved = {});
 
   /// Every 50 ms.

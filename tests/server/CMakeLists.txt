@@ -1,3 +1,3 @@
 afterimage_tests(server
-  SOURCES commands_test.cpp session_test.cpp
+  SOURCES commands_test.cpp server_clock_test.cpp session_test.cpp
   LINK afterimage::server_internal)

@@ -24,7 +24,7 @@ const nextState = new Map([
  * @param {string} file
  * @param {string} release
  */
-function* packetsOf(file, release) {
+export function* packetsOf(file, release) {
   const reader = new Reader(Buffer.from(unzipSync(readFileSync(file))["recording.tmcpr"]));
   let state = "login";
   while (reader.rest.length > 0) {
@@ -33,7 +33,7 @@ function* packetsOf(file, release) {
     const options = /** @type {any} */ ({ state, version: release });
     const { data } = minecraftProtocol.createDeserializer(options).parsePacketBuffer(bytes);
     state = nextState.get(data.name) ?? state;
-    yield { milliseconds, name: data.name, packet: data.params };
+    yield { milliseconds, name: data.name, packet: data.params, bytes };
   }
 }
 
