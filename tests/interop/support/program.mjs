@@ -44,6 +44,11 @@ class Process {
     });
   }
 
+  /** @param {NodeJS.Signals} signal */
+  signal(signal) {
+    this.#child.kill(signal);
+  }
+
   /**
    * Waits for it to exit, and kills it if it never does.
    *
