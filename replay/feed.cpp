@@ -113,12 +113,18 @@ Feed::~Feed() {
 }
 
 WorldId Feed::add_world(const World& world) {
+  const WorldId id = this->world(world.name);
+  state_->land(id).world = world;
+  return id;
+}
+
+WorldId Feed::world(std::string_view name) {
   auto& lands = state_->lands;
-  auto land = std::ranges::find(lands, world.name, [](const auto& l) { return l.world.name; });
+  auto land = std::ranges::find_if(lands, [name](const auto& l) { return l.world.name == name; });
   if (land == lands.end()) {
     land = lands.emplace(land);
+    land->world.name = name;
   }
-  land->world = world;
   return static_cast<WorldId>(land - lands.begin());
 }
 

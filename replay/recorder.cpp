@@ -76,6 +76,13 @@ class Recorder::State final : public FeedReader {
     return outcome_;
   }
 
+  void interrupt() {
+    if (take_) {
+      take_->tape().dropped().interrupted = true;
+      stop();
+    }
+  }
+
   void cancel() {
     outcome_ = cancelled();
     end_take();
@@ -219,6 +226,12 @@ bool Recorder::recording() const {
 Result<Replay> Recorder::stop() {
   const std::shared_ptr<State> state = state_;  // A warning may destroy this recorder.
   return state ? state->stop() : State::cancelled();
+}
+
+void Recorder::interrupt() {
+  if (const std::shared_ptr<State> state = state_) {  // As in `stop`.
+    state->interrupt();
+  }
 }
 
 void Recorder::cancel() {

@@ -298,6 +298,26 @@ TEST_CASE("a recorder is cancelled by cancel, or by outliving its feed") {
   CHECK(fails_with(game.recorder.stop(), "cancelled"));
 }
 
+TEST_CASE("a recording says that it was interrupted, unless it had already stopped") {
+  Game game;
+  game.commit();
+  const bool stopped = GENERATE(false, true);
+  if (stopped) {
+    must(game.recorder.stop());
+  }
+  game.recorder.interrupt();
+  CHECK_FALSE(game.recorder.recording());
+  CHECK(must(game.recorder.stop()).dropped().interrupted == !stopped);
+}
+
+TEST_CASE("a world that is asked for by name keeps its dimension") {
+  Feed feed;
+  const WorldId pit = feed.world("pit");
+  CHECK(feed.add_world({"pit", "minecraft:the_nether"}) == pit);
+  const Replay replay = must(feed.record({{}, feed.world("pit")}).stop());
+  CHECK(replay.scenes().front().world == World{"pit", "minecraft:the_nether"});
+}
+
 TEST_CASE("a recorder that is destroyed lets go of everything, and hears no more") {
   Feed feed;
   const SectionPtr ground = Section::filled_with("stone");

@@ -29,6 +29,8 @@ class Feed {
 
   /// The same name always gives the same id.
   WorldId add_world(const World& world);
+  /// As `add_world`, but a world that is already there keeps its dimension.
+  WorldId world(std::string_view name);
 
   /// A UUID that is still in the feed keeps its id and its tracks.
   ActorId add(Actor actor, const Sample& sample, WorldId world = {});

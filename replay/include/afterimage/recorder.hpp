@@ -94,6 +94,8 @@ class Recorder {
   /// Ends the recording. Marks and blocks that no commit has taken yet get one last tick. Fails
   /// only if the recorder was cancelled; called again, it gives the same replay.
   [[nodiscard]] Result<Replay> stop();
+  /// Stops a recording that should have gone on, and notes that in `Dropped::interrupted`.
+  void interrupt();
   void cancel();
 
   /// For Afterimage's own use: see `<afterimage/journal.hpp>`.

@@ -41,7 +41,7 @@ struct Dropped {
   std::uint64_t marks = 0;
   std::uint64_t sections = 0;
   bool ending = false;       ///< It stopped itself, at the limit of time or size.
-  bool interrupted = false;  ///< It is what could be recovered of a journal or a damaged file.
+  bool interrupted = false;  ///< It was cut short, or is what could be recovered of a file.
 
   friend bool operator==(const Dropped&, const Dropped&) = default;
 };
