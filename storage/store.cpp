@@ -88,6 +88,11 @@ Store::Future<Receipt> Store::save(std::function<Result<Replay>()> make) {
       WorkQueue::Line::slow);
 }
 
+Store::Future<Receipt> Store::import_file(std::function<Bytes()> read) {
+  return state_->post([read = std::move(read)](Keeper& keeper) { return keeper.keep(read()); },
+                      WorkQueue::Line::slow);
+}
+
 std::uint64_t Store::refused() const {
   return state_->refused();
 }
@@ -99,8 +104,9 @@ Result<Journal> Store::journal(Recorder& recorder) const {
 }
 
 Store::Future<std::vector<Entry>> Store::find(Search search) {
-  return state_->post(
-      [search = std::move(search)](Keeper& keeper) { return keeper.catalog().find(search); });
+  return state_->post([search = std::move(search)](Keeper& keeper) {
+    return keeper.catalog_with(search.id.value_or("")).find(search);
+  });
 }
 
 Store::Future<Fetched> Store::fetch(std::string id) {

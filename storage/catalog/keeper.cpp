@@ -63,11 +63,15 @@ Result<> Keeper::open() {
 
 Result<Receipt> Keeper::save(const Replay& replay) {
   return to_bytes(with_server(replay, options_.server), key()).and_then([&](const Bytes& file) {
-    return make_deposit(new_id(), file, key(), utc_now()).and_then([&](const Deposit& deposit) {
-      const Result<> kept =
-          note(catalog_.put(deposit)) ? Result<>{} : pending_.keep(deposit.entry.id, file);
-      return kept.map([&] { return deposit.receipt; });
-    });
+    return keep(file);
+  });
+}
+
+Result<Receipt> Keeper::keep(const Bytes& file) {
+  return make_deposit(new_id(), file, key(), utc_now()).and_then([&](const Deposit& deposit) {
+    const Result<> kept =
+        note(catalog_.put(deposit)) ? Result<>{} : pending_.keep(deposit.entry.id, file);
+    return kept.map([&] { return deposit.receipt; });
   });
 }
 

@@ -25,6 +25,7 @@ class Keeper {
   [[nodiscard]] Result<> open();
 
   [[nodiscard]] Result<Receipt> save(const Replay& replay);
+  [[nodiscard]] Result<Receipt> keep(const Bytes& file);
 
   /// Takes in all that is waiting.
   void sweep();

@@ -58,6 +58,9 @@ class Store {
   Future<Receipt> save(Replay replay);
   /// The same, for a recording that `make` makes on the worker.
   Future<Receipt> save(std::function<Result<Replay>()> make);
+  /// The same, for a finished `.aimg` file, which keeps its digest and its signature. All of it is
+  /// checked, and a store that has a key takes only what is signed with it.
+  Future<Receipt> import_file(std::function<std::vector<std::uint8_t>()> read);
   /// How many saves have met a full queue.
   std::uint64_t refused() const;
 
