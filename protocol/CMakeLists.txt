@@ -3,6 +3,8 @@ target_link_libraries(afterimage_protocol
   PUBLIC afterimage::replay_internal fmt::fmt
   PRIVATE Boost::headers nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::zip)
 
+add_subdirectory(api)
 add_subdirectory(minecraft)
 add_subdirectory(minecraft/inbound)
+add_subdirectory(minecraft/login)
 add_subdirectory(minecraft/outbound)

@@ -1,1 +1,17 @@
-target_sources(afterimage_server PRIVATE api.cpp)
+target_sources(afterimage_server PRIVATE
+  api.cpp
+  archivist.cpp
+  caller.cpp
+  game.cpp
+  games.cpp
+  link.cpp
+  loader.cpp
+  mirror.cpp
+  playbacks.cpp
+  push.cpp
+  recorders.cpp
+  rendezvous.cpp
+  screening.cpp
+  session.cpp
+  upload.cpp)
+target_link_libraries(afterimage_server PRIVATE afterimage::api)

@@ -1,0 +1,140 @@
+#include "api/game.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include "api/mirror.hpp"
+#include "api/values.hpp"
+#include "limits.hpp"
+#include "wording.hpp"
+
+namespace afterimage::api {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t max_worlds = 10'000;
+constexpr std::size_t max_open_bytes = std::size_t{256} << 20;
+constexpr std::size_t bytes_an_item = 160;  // Besides its text, which is about as long as it came.
+constexpr auto stall = 2s;
+
+}  // namespace
+
+Game::Game(Venue& venue) : studio_{venue.studio}, box_{feed(), venue.settings.black_box} {}
+
+Game::Game(Venue& venue, Terms terms)
+    : terms_{std::move(terms)},
+      own_studio_{
+          std::make_unique<Studio>(venue.settings, *venue.store, venue.vitals, terms_.tick_rate)},
+      studio_{own_studio_.get()},
+      box_{feed(), venue.settings.black_box},
+      mirror_{std::make_unique<Mirror>(*studio_)} {}
+
+Game::~Game() = default;
+
+Outcome<WorldId> Game::world(const std::string& name, const std::optional<std::string>& dimension) {
+  if (std::max(name.size(), dimension.value_or("").size()) > max_name_size) {
+    return refuse(Failure::LIMIT, "a world's name or dimension is longer than 1024 bytes");
+  }
+  const std::string whole_name = read_world(name);
+  auto known = worlds_.find(whole_name);
+  if (known == worlds_.end()) {
+    if (worlds_.size() == max_worlds) {
+      return refuse(Failure::LIMIT, "a feed has room for 10000 worlds");
+    }
+    known = worlds_.emplace(whole_name, feed().world(whole_name)).first;
+  }
+  return dimension ? feed().add_world({whole_name, *dimension}) : known->second;
+}
+
+Outcome<Anchor> Game::anchor(const plugin::Anchor& anchor) {
+  const BlockPos at = read(anchor.at());
+  if (!in_range(at)) {
+    return refuse(Failure::INVALID, "an anchor is more than 1,000,000,000 blocks out");
+  }
+  return world(anchor.world()).map([at](WorldId world) { return Anchor{at, world}; });
+}
+
+Outcome<> Game::reserve(std::size_t bytes, std::size_t items) {
+  const std::size_t wanted = bytes + items * bytes_an_item;
+  if (reserved_ + wanted > max_open_bytes) {
+    return refuse(Failure::LIMIT, "256 MiB of changes are waiting for a push that has a tick");
+  }
+  reserved_ += wanted;
+  return {};
+}
+
+void Game::before_each_tick(std::weak_ptr<std::function<void()>> call) {
+  std::erase_if(before_tick_, [](const auto& other) { return other.expired(); });
+  before_tick_.push_back(std::move(call));
+}
+
+Outcome<> Game::close_tick(Member member, Tick tick) {
+  if (terms_.clocked || (timekeeper_ && timekeeper_ != member && !is_stalled())) {
+    return {};
+  }
+  if (!in_range(tick)) {
+    return refuse(Failure::LIMIT, fmt::format("tick {} is beyond 2^53", tick.count));
+  }
+  if (std::exchange(timekeeper_, member) != member) {
+    // A game that has restarted counts from the start again.
+    shift_ = last_tick_ ? std::max<std::int64_t>(*last_tick_ + 1 - tick, 0) : 0;
+  }
+  if (last_tick_ && tick + shift_ <= *last_tick_) {
+    return refuse(Failure::INVALID, fmt::format("tick {} does not come after tick {}", tick.count,
+                                                last_tick_->count - shift_));
+  }
+  return outcome_of(commit(tick + shift_));
+}
+
+void Game::leave(Member member) {
+  if (timekeeper_ == member) {
+    timekeeper_.reset();
+  }
+  if (mirror_) {
+    mirror_->forget(member);
+  }
+}
+
+void Game::tick() {
+  if (!own_studio_) {
+    prepare_tick();
+    return;
+  }
+  if (terms_.clocked) {
+    // One a turn, so that jitter skips none. Only a real delay is jumped over.
+    const Tick due{(net::Clock::now() - started_) / Service::period - 3};
+    const Result<> committed = commit(std::max(due, last_tick_ ? *last_tick_ + 1 : Tick{}));
+    if (!committed && !std::exchange(warned_, true)) {
+      spdlog::warn("{}: {}", printable(terms_.name), printable(committed.error().message));
+    }
+  } else if (is_stalled()) {
+    studio_->flush();  // Or a capture would wait for as long as the game is paused.
+  }
+  studio_->tick();
+}
+
+void Game::prepare_tick() {
+  reserved_ = 0;
+  for (const auto& weak : before_tick_) {
+    if (const auto call = weak.lock()) {
+      (*call)();
+    }
+  }
+}
+
+Result<> Game::commit(Tick tick) {
+  prepare_tick();
+  last_tick_ = tick;
+  committed_ = net::Clock::now();
+  return feed().commit(tick);
+}
+
+bool Game::is_stalled() const {
+  return net::Clock::now() - committed_ > stall;
+}
+
+}  // namespace afterimage::api
