@@ -1,6 +1,7 @@
 // What the proxy saves, with no plugin.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
@@ -256,6 +257,7 @@ describe("the proxy's captures", { concurrency: 4 }, () => {
     const network = await startNetwork(t, '[triggers]\nafter_death = "0s"');
     const ada = await network.join("Ada");
     await network.tick();
+    execFileSync("sqlite3", [path.join(network.data, "catalog.db"), "DROP TABLE recording_files"]);
     const pending = path.join(network.data, "pending");
     rmSync(pending, { recursive: true });
     writeFileSync(pending, "not a folder");
