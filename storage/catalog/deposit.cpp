@@ -61,6 +61,11 @@ Entry entry_of(std::string id, const Container& container, UtcTime now) {
   return entry;
 }
 
+std::optional<Uuid> subject_of(const Header& header) {
+  const auto found = header.attributes.find("subject");
+  return found == header.attributes.end() ? std::nullopt : Uuid::parse(found->second);
+}
+
 Result<Deposit> describe(Entry entry, const Replay& replay, Parts parts) {
   // With the ground that `split` read and the segments that `cover_of` does, this is all of it.
   if (const auto changes = replay.reel().block_log(); !changes) {
@@ -75,7 +80,8 @@ Result<Deposit> describe(Entry entry, const Replay& replay, Parts parts) {
     scenes.push_back(*std::move(cover));
   }
   Receipt receipt{replay.first_tick(), replay.last_tick(), entry.digest, entry.id};
-  return Deposit{std::move(entry), std::move(receipt), std::move(scenes), std::move(parts)};
+  return Deposit{std::move(entry), std::move(receipt), std::move(scenes), std::move(parts),
+                 subject_of(replay.header())};
 }
 
 }  // namespace

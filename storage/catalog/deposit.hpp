@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct Deposit {
   Receipt receipt;
   std::vector<Cover> scenes;
   Parts parts;
+  std::optional<Uuid> subject;  ///< The player that its header says it is of.
 };
 
 /// `file` may be anything: all of it is decoded, and with a key its signature is checked. `now`

@@ -25,15 +25,17 @@ void insert_rows(Transaction& transaction, std::string_view table, std::size_t w
   }
 }
 
-void insert_entry(Transaction& transaction, const Entry& entry) {
+void insert_entry(Transaction& transaction, const Deposit& deposit) {
+  const Entry& entry = deposit.entry;
   transaction.query(
       R"(INSERT INTO recordings (id, server, label, folded_label, kind, started, ended, ticks,
-                                 tick_rate, size, digest, captured, interrupted)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13))",
+                                 tick_rate, size, digest, captured, interrupted, subject)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14))",
       {entry.id, as_bytes(entry.server), as_bytes(entry.label), as_bytes(folded(entry.label)),
        as_bytes(entry.kind), entry.started.time_since_epoch().count(),
        (entry.started + length_of(entry)).time_since_epoch().count(), entry.ticks, entry.tick_rate,
-       static_cast<std::int64_t>(entry.size), entry.digest, entry.captured, entry.interrupted});
+       static_cast<std::int64_t>(entry.size), entry.digest, entry.captured, entry.interrupted,
+       deposit.subject ? deposit.subject->to_string() : ""});
 }
 
 void insert_players(Transaction& transaction, const Entry& entry) {
@@ -77,7 +79,7 @@ void insert(Transaction& transaction, const Deposit& deposit) {
   const Entry& entry = deposit.entry;
   const Rows same_id = transaction.query("SELECT digest FROM recordings WHERE id = $1", {entry.id});
   if (same_id.empty()) {
-    insert_entry(transaction, entry);
+    insert_entry(transaction, deposit);
     transaction.query("INSERT INTO recording_files VALUES ($1, $2)",
                       {entry.id, deposit.parts.bare});
     insert_players(transaction, entry);

@@ -69,7 +69,9 @@ CREATE INDEX recording_sections_by_address ON recording_sections (address);
 CREATE TABLE sections (
   address BYTEA NOT NULL PRIMARY KEY,
   frame   BYTEA NOT NULL
-))"};
+))",
+                                R"(
+ALTER TABLE recordings ADD COLUMN subject TEXT NOT NULL DEFAULT '')"};
 
 constexpr auto current_version = std::ssize(migrations);
 

@@ -44,7 +44,10 @@ class Filter {
       require("server = {}", bind(as_bytes(*search.server)));
     }
     if (search.seen_by) {
-      require("(shared = 1 OR (captured = 0 AND {}))", has_player(*search.seen_by));
+      const std::string is_subject =
+          search.own_captures ? "subject = " + bind(keep(search.seen_by->to_string())) : "FALSE";
+      require("(shared = 1 OR (captured = 0 AND {}) OR (captured = 1 AND {}))",
+              has_player(*search.seen_by), is_subject);
     }
   }
 

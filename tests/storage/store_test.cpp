@@ -215,6 +215,36 @@ STORE_TEST("a player sees their own recordings, and captures only once they are 
   CHECK(labels(store, as_eve).empty());
 }
 
+STORE_TEST("a player's own captures are those of them, and not those that they are only in") {
+  Store store = site.open();
+  const auto capture_of = [&](const std::string& name) {
+    Header header{.label = name, .captured = true};
+    header.attributes["subject"] = player(name).uuid.to_string();
+    put(store, {.header = header, .players = {"Ann", "Bob"}});
+  };
+  capture_of("Ann");
+  capture_of("Bob");
+  put(store, {.header = {.label = "place", .captured = true}, .players = {"Ann"}});
+
+  CHECK(labels(store, {.seen_by = player("Ann").uuid, .own_captures = true}) == Labels{"Ann"});
+  CHECK(labels(store, {.seen_by = player("Ann").uuid}).empty());
+  CHECK(labels(store, {.seen_by = Uuid{}, .own_captures = true}).empty());
+}
+
+STORE_TEST("a catalog of the first schema is brought up to date, and keeps what it has") {
+  {
+    Store old = site.open();
+    put(old, {.header = {.label = "old", .started = noon}});
+  }
+  site.sql("ALTER TABLE recordings DROP COLUMN subject");
+  site.sql("UPDATE catalog_version SET version = 1");
+
+  Store store = site.open();
+  put(store, {.header = {.label = "new", .started = noon + 1h}});
+  CHECK(labels(store, {.seen_by = player("Ann").uuid, .own_captures = true}) ==
+        Labels{"new", "old"});
+}
+
 STORE_TEST("anybody's text stays text") {
   Store store = site.open();
   const Labels texts{"100%",      "a_c",      "'); DROP TABLE recordings; --",
@@ -368,7 +398,7 @@ STORE_TEST("a newer schema is refused by name, and loses a running store nothing
   CHECK(site.count("recordings") == 0);
   CHECK(verify(site.pending(id)));
 
-  site.sql("UPDATE catalog_version SET version = 1");
+  site.sql("UPDATE catalog_version SET version = 2");
   CHECK(running.fetch(id).get());
 }
 
