@@ -22,6 +22,7 @@ target_link_libraries(afterimage_server
 
 add_subdirectory(api)
 add_subdirectory(login)
+add_subdirectory(monitor)
 add_subdirectory(proxy)
 add_subdirectory(theatre)
 add_subdirectory(viewing)

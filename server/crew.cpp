@@ -34,16 +34,18 @@ void Crew::enter(Phase phase) {
 }
 
 bool Crew::tick() {
-  Studio* studio = venue_->studio;
+  const net::Clock::time_point start = net::Clock::now();
   std::ranges::for_each(services_, &Service::tick);
-  if (studio) {
-    studio->tick();
+  if (venue_->studio) {
+    venue_->studio->tick();
   }
   venue_->vitals.viewers = venue_->programme.watching();
-  if (phase_ == Phase::serving) {
-    return true;
-  }
+  tick_times_.add(net::Clock::now() - start);
+  return phase_ == Phase::serving || wind_down();
+}
 
+bool Crew::wind_down() {
+  Studio* studio = venue_->studio;
   const bool is_done =
       phase_ == Phase::closing ? std::ranges::all_of(services_, &Service::closed) : studio->idle();
   if (!is_done && --ticks_left_ > 0) {

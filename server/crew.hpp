@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "monitor/tick_times.hpp"
 #include "venue.hpp"
 
 namespace afterimage {
@@ -27,12 +28,16 @@ class Crew {
   bool tick();
   void close();
 
+  const monitor::TickTimes& tick_times() const { return tick_times_; }
+
  private:
   enum class Phase { serving, closing, saving };
 
   void enter(Phase phase);
+  bool wind_down();
 
   Venue* venue_;
+  monitor::TickTimes tick_times_;
   std::vector<ServicePtr> services_;
   Phase phase_ = Phase::serving;
   std::int64_t ticks_left_ = 0;

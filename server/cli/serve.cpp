@@ -1,6 +1,7 @@
 #include <csignal>
 #include <cstdio>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
@@ -17,6 +18,7 @@
 #include "crew.hpp"
 #include "login/gate.hpp"
 #include "minecraft/version.hpp"
+#include "monitor/monitor.hpp"
 #include "proxy/proxy.hpp"
 #include "studio.hpp"
 #include "theatre/theatre.hpp"
@@ -89,28 +91,45 @@ void announce(const Settings& settings, const std::string& address) {
   std::fflush(stdout);
 }
 
+Result<> add_api(Crew& crew, Venue& venue) {
+  if (!venue.store) {
+    return {};
+  }
+  return api::open(venue).map([&](ServicePtr&& api) { crew.add(std::move(api)); });
+}
+
+Result<> add_monitor(Crew& crew, const Venue& venue) {
+  if (!venue.settings.metrics) {
+    return {};
+  }
+  return monitor::Monitor::open(*venue.settings.metrics, venue.vitals, crew.tick_times())
+      .map([&](std::unique_ptr<monitor::Monitor>&& monitor) {
+        spdlog::info("metrics at http://{}/metrics", monitor->address().to_string());
+        crew.add(std::move(monitor));
+      });
+}
+
 Result<> run(Venue& venue) {
   Crew crew{venue};
   std::unique_ptr<login::Host> host =
       venue.settings.upstream ? proxy::open(venue) : theatre::open(venue);
-  Result<std::unique_ptr<login::Gate>> gate =
-      login::Gate::open(venue, [behind = host.get()](login::Arrival arrival) {
-        if (behind) {
-          behind->admit(std::move(arrival));
-        }
-      });
-  if (!gate) {
-    return fail(gate.error());
-  }
-  const std::string address = (*gate)->address();
+  const auto admit = [&behind = *host](login::Arrival arrival) {
+    behind.admit(std::move(arrival));
+  };
   crew.add(std::move(host));
-  crew.add(*std::move(gate));
 
-  const auto hire = [&](ServicePtr&& service) { crew.add(std::move(service)); };
-  return (venue.store ? api::open(venue).map(hire) : Result<>{}).map([&] {
-    announce(venue.settings, address);
-    venue.loop.run(Service::period, [&] { return crew.tick(); }, [&] { crew.close(); });
-  });
+  std::string address;
+  return login::Gate::open(venue, admit)
+      .map([&](std::unique_ptr<login::Gate>&& gate) {
+        address = gate->address();
+        crew.add(std::move(gate));
+      })
+      .and_then([&] { return add_api(crew, venue); })
+      .and_then([&] { return add_monitor(crew, venue); })
+      .map([&] {
+        announce(venue.settings, address);
+        venue.loop.run(Service::period, [&] { return crew.tick(); }, [&] { crew.close(); });
+      });
 }
 
 /// `store` may be null.
