@@ -378,7 +378,7 @@ STORE_TEST("a prune goes on past its first transaction") {
   Store store = site.open();
   site.sql(R"(WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 450)
               INSERT INTO recordings
-              SELECT CAST(n AS TEXT), $1, $1, $1, $1, n, n, 1, 20, 0, '', 0, 0, 0, 0 FROM up)",
+              SELECT CAST(n AS TEXT), $1, $1, $1, $1, n, n, 1, 20, 0, '', 0, 0, 0, 0, '' FROM up)",
            {as_bytes("old")});
   CHECK(must(store.prune({.max_age = day}).get()).recordings == 450);
   CHECK(site.count("recordings") == 0);
