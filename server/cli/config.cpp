@@ -191,6 +191,17 @@ Result<> check_mode(const toml::table& file, std::string_view section) {
   return {};
 }
 
+/// The parser quotes what it saw, which must not be part of a secret or a password.
+std::string_view describe(const toml::parse_error& error, std::string_view text) {
+  for (std::size_t line = 1; line < error.source().begin.line; ++line) {
+    text.remove_prefix(text.find('\n') + 1);
+  }
+  text = text.substr(0, error.source().begin.column);
+  return boost::contains(text, "secret") || boost::contains(text, "database")
+             ? R"(it must be KEY = "TEXT", with a key that is not set already)"
+             : error.description();
+}
+
 Result<Config> parse_config(std::string_view text, const Path& folder) {
   try {
     const toml::table file = toml::parse(text);
@@ -200,12 +211,19 @@ Result<Config> parse_config(std::string_view text, const Path& folder) {
         .and_then([&] { return check_mode(file, "forwarding"); })
         .map([&] { return config; });
   } catch (const toml::parse_error& error) {
-    return fail_at(error.source(), error.description());
+    return fail_at(error.source(), describe(error, text));
   }
 }
 
 Result<> read_secret(const std::optional<Path>& file, std::string& secret) {
-  return read_key(file).map([&](const Bytes& bytes) { secret += as_text(bytes); });
+  return read_key(file).and_then([&](const Bytes& bytes) -> Result<> {
+    // A program that reads the same file may count the mark, and one that was typed into will not.
+    if (as_text(bytes).starts_with("\xEF\xBB\xBF")) {
+      return fail(Errc::invalid, file->string() + ": save it without its byte order mark");
+    }
+    secret += as_text(bytes);
+    return {};
+  });
 }
 
 Result<Config> read_config(const Path& path) {
