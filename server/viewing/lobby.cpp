@@ -105,6 +105,10 @@ Result<Placement> read_placement(Viewer& viewer, std::string_view words) {
   if (!words.empty()) {
     return refuse("Usage: /replay watch ID [stage | here | at X Y Z]");
   }
+  // A crater played into a hillside shows what is inside it.
+  if (!placement.anchors.empty() && !viewer.programme().is_staff(viewer.patron())) {
+    return refuse("Choosing the place is for staff.");
+  }
   return placement;
 }
 

@@ -252,8 +252,10 @@ Stage* Booth::on_stage() {
       return nullptr;
     }
     body.stand_still();
-    mirror_.take_away(Land::view_distance);
-    stage_.emplace(client_, ids_, Guest{.uuid = player_, .entity_id = body.id()}, ++seed_);
+    mirror_.take_away();
+    const std::int32_t view = std::clamp(mirror_.view_distance(), 2, Guest::furthest_view);
+    stage_.emplace(client_, ids_,
+                   Guest{.uuid = player_, .entity_id = body.id(), .view_distance = view}, ++seed_);
     has_been_away_ = true;
   }
   return &*stage_;

@@ -232,11 +232,10 @@ bool Mirror::at_rest() const {
   });
 }
 
-void Mirror::take_away(std::int32_t view_distance) {
+void Mirror::take_away() {
   avatar_.take_effects_away();
   entities_.take_away();
   chunks_.take_away();
-  client_->send(Play::update_view_distance, [&](PacketWriter& out) { out.varint(view_distance); });
   list_as_spectator();
 }
 

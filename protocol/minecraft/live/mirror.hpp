@@ -37,6 +37,7 @@ class Mirror {
   bool whole() const { return whole_; }
 
   const std::string& world() const { return world_; }
+  std::int32_t view_distance() const { return view_distance_; }
   /// Whether a `respawn` is into another world.
   bool leads_away(FromServer respawn) const;
   /// Whether the server would let the body hang where it is, however long for.
@@ -49,7 +50,7 @@ class Mirror {
   const Avatar& avatar() const { return avatar_; }
 
   /// Readies the client for a stage. Not every client empties its world at a respawn.
-  void take_away(std::int32_t view_distance);
+  void take_away();
   /// The client passes through blocks only if the tab list, too, has it down as a spectator.
   void list_as_spectator();
   /// Puts the client back, with the nearest of its chunks. It confirms with `teleport`.

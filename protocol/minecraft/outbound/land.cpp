@@ -9,7 +9,6 @@ namespace {
 
 using clientbound::Play;
 
-constexpr std::int32_t reach = Land::view_distance + 1;
 constexpr double world_edge = 30'000'000;
 
 std::int32_t chunk_along(double coordinate) {
@@ -51,7 +50,7 @@ void Land::centre_on(Vec3 point) {
   });
 
   std::erase_if(loaded_, [&](ChunkPos at) {
-    const bool far = std::max(std::abs(at.x - centre.x), std::abs(at.z - centre.z)) > reach;
+    const bool far = std::max(std::abs(at.x - centre.x), std::abs(at.z - centre.z)) > reach_;
     if (far) {
       send_unload(*outlet_, at);
     }
@@ -59,8 +58,8 @@ void Land::centre_on(Vec3 point) {
   });
 
   wanted_.clear();
-  for (std::int32_t x = centre.x - reach; x <= centre.x + reach; ++x) {
-    for (std::int32_t z = centre.z - reach; z <= centre.z + reach; ++z) {
+  for (std::int32_t x = centre.x - reach_; x <= centre.x + reach_; ++x) {
+    for (std::int32_t z = centre.z - reach_; z <= centre.z + reach_; ++z) {
       if (!loaded_.contains({x, z})) {
         wanted_.push_back({x, z});
       }

@@ -20,16 +20,18 @@ namespace afterimage::minecraft {
 /// The blocks of one client's stage. It keeps the chunks around a point loaded.
 class Land {
  public:
-  /// How far the client draws, in chunks. One more ring is sent, since it draws no chunk that
-  /// lacks a neighbour.
-  static constexpr std::int32_t view_distance = 8;
-
   /// Null is air.
   using Ground = std::function<SectionPtr(SectionPos)>;
 
-  /// `outlet` and `lexicon` must outlive it.
-  Land(Outlet& outlet, Lexicon& lexicon, const Dimension& dimension, Ground ground)
-      : outlet_{&outlet}, lexicon_{&lexicon}, dimension_{dimension}, ground_{std::move(ground)} {}
+  /// `outlet` and `lexicon` must outlive it. The client draws as far as `view_distance`, in chunks.
+  /// One more ring is sent, since it draws no chunk that lacks a neighbour.
+  Land(Outlet& outlet, Lexicon& lexicon, const Dimension& dimension, std::int32_t view_distance,
+       Ground ground)
+      : outlet_{&outlet},
+        lexicon_{&lexicon},
+        dimension_{dimension},
+        reach_{view_distance + 1},
+        ground_{std::move(ground)} {}
 
   /// Puts a block over the ground.
   void set(BlockPos at, std::string_view block);
@@ -51,6 +53,7 @@ class Land {
   Outlet* outlet_;
   Lexicon* lexicon_;
   Dimension dimension_;
+  std::int32_t reach_;
   Ground ground_;
   std::map<SectionPos, Cells> edits_;
   std::map<SectionPos, Cells> unsent_;

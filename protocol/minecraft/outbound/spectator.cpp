@@ -39,12 +39,12 @@ void Spectator::send_login(const Dimension& dimension) {
     out.count(2);
     out.string(world_name(0));
     out.string(world_name(1));
-    out.varint(1);                    // The most players, which the client ignores.
-    out.varint(Land::view_distance);  // To draw,
-    out.varint(Land::view_distance);  // and to simulate.
-    out.boolean(false);               // The full debug screen,
-    out.boolean(true);                // the death screen,
-    out.boolean(false);               // and free crafting.
+    out.varint(1);                // The most players, which the client ignores.
+    out.varint(view_distance());  // To draw,
+    out.varint(view_distance());  // and to simulate.
+    out.boolean(false);           // The full debug screen,
+    out.boolean(true);            // the death screen,
+    out.boolean(false);           // and free crafting.
     write_world(out, dimension);
     out.boolean(true);  // Nobody chats here, so spare the warning that chat is not signed.
   });

@@ -13,10 +13,13 @@ namespace afterimage::minecraft {
 
 /// Whom a stage is for.
 struct Guest {
+  static constexpr std::int32_t furthest_view = 8;
+
   Uuid uuid;
   std::string name;
   /// What another server's login called them. With none, the stage logs them in itself.
   std::optional<std::int32_t> entity_id;
+  std::int32_t view_distance = furthest_view;  ///< In chunks.
 };
 
 /// The client's own player, who flies through a world that nobody else is in.
@@ -32,6 +35,7 @@ class Spectator {
       : outlet_{&outlet}, ids_{&ids}, guest_{std::move(guest)} {}
 
   std::int32_t entity_id() const { return guest_.entity_id.value_or(1); }
+  std::int32_t view_distance() const { return guest_.view_distance; }
 
   /// Puts them in a new, empty world.
   void enter(const Dimension& dimension, const Viewpoint& viewpoint);

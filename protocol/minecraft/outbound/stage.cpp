@@ -42,7 +42,7 @@ void Stage::enter(std::string_view dimension, const Viewpoint& viewpoint, Land::
   const Dimension type = ids_->dimension(dimension);
   strike();
   spectator_.enter(type, viewpoint);
-  land_.emplace(*outlet_, lexicon_, type, std::move(ground));
+  land_.emplace(*outlet_, lexicon_, type, spectator_.view_distance(), std::move(ground));
   land_->centre_on(viewpoint.position);
   settling_ticks_ = ticks_to_settle;
 }

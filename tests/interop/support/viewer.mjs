@@ -8,6 +8,7 @@ import assert from "node:assert/strict";
 import mineflayer from "mineflayer";
 
 import { defer } from "./cleanup.mjs";
+import { Ledger } from "./ledger.mjs";
 import { plain, textOf } from "./nbt.mjs";
 import { until } from "./patience.mjs";
 import { checkRegistries } from "./registry-rules.mjs";
@@ -70,6 +71,7 @@ export class Viewer {
     const { release = newestRelease, name = "Viewer", hasCorePack = false, keepAlive } = options;
     this.#hasCorePack = hasCorePack;
     this.world = new World(release);
+    this.ledger = new Ledger(this.world, (at) => this.blockAt(at));
     this.bot = mineflayer.createBot({
       host: "127.0.0.1",
       port,
@@ -200,6 +202,7 @@ export class Viewer {
    */
   #receive(name, data) {
     checkPacket(this.world, name, data);
+    this.ledger.apply(name, data);
     this.world.apply(name, data);
 
     if (name === "bundle_delimiter") {
