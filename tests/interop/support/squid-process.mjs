@@ -51,7 +51,8 @@ serv.getSpawnPoint = async () => new Vec3(2.5 + 3 * serv.players.length, groundL
 serv.on("ready", () => tell({ port: serv.listeningPort }));
 serv.on("changeTime", () => tell({ age: serv.tickCount }));
 serv.on("newPlayer", (/** @type {any} */ player) => {
-  const moved = () => tell({ moved: player.username });
+  const moved = (/** @type {any} */ { x, y, z }) =>
+    tell({ moved: player.username, to: { x, y, z } });
   player._client.on("position", moved).on("position_look", moved);
   // It knows nothing of weapons, and a fight of fists takes twenty blows.
   player.on("attack", (/** @type {any} */ attack) => (attack.damage = swordDamage));

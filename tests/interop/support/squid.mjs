@@ -24,6 +24,7 @@ export const squidRelease = "1.21.4";
  * @property {number} [port] It is listening.
  * @property {number} [age] It is about to send this tick in a time packet.
  * @property {string} [moved] It has read a position from this player.
+ * @property {Point} [to]
  */
 
 /**
@@ -83,5 +84,6 @@ export async function joinSquid(t, server, name) {
   // It answers a player's first look by sending them back to where they came in.
   viewer.client.write("look", { yaw: 0, pitch: 0, flags: { onGround: true } });
   await viewer.until(`${name} to settle`, () => viewer.received("position").length > 1);
+  viewer.client.write("flying", { flags: { onGround: true } });
   return viewer;
 }
