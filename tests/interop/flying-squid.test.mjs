@@ -116,7 +116,7 @@ test("a death is captured with no plugin, and watched by one bot alone", async (
   const players = await joinAll(t, proxy, "Ada", "Bo");
   await calm(players[0]);
   const paths = players.map(notePath);
-  await fight(...players);
+  await fight(players[0], players[1]);
 
   const [capture, ...others] = await untilListed(data);
   assert.deepEqual(others, []);

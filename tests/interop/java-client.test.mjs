@@ -112,7 +112,7 @@ test("the jar has its protobuf under a name of ours, and no Bukkit", () => {
   assert(classes.some(([name]) => name === "afterimage/wire/protobuf/ByteString.class"));
   for (const [name, bytes] of classes) {
     assert.match(name, /^afterimage\//);
-    assert.doesNotMatch(Buffer.from(bytes).latin1Slice(), /com\/google\/|org\/bukkit/, name);
+    assert.doesNotMatch(Buffer.from(bytes).toString("latin1"), /com\/google\/|org\/bukkit/, name);
   }
 });
 

@@ -210,14 +210,14 @@ test("the Node client", { concurrency: true }, async (outer) => {
     await assert.rejects(impatient.list(), failure("DISCONNECTED", /not answered for 200 ms/));
     await impatient.close();
 
-    const waiting = Promise.allSettled(Array.from({ length: 1024 }, () => afterimage.fetch("x")));
+    const waiting = Array.from({ length: 1024 }, () =>
+      assert.rejects(afterimage.fetch("x"), failure("DISCONNECTED", /too far behind/)),
+    );
     await assert.rejects(afterimage.list(), failure("BUSY"));
     for (let i = 0; i < 40; i++) {
       push(undefined, { marks: [{ kind: "long", text: "x".repeat(1 << 20) }] });
     }
-    for (const { reason } of await waiting) {
-      assert.match(reason.message, /too far behind/);
-    }
+    await Promise.all(waiting);
 
     host.thaw();
     await once(afterimage, "connect");

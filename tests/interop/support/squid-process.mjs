@@ -7,14 +7,13 @@ import { mend } from "./squid-mends.mjs";
 import { groundLevel, stateOf } from "./upstream-level.mjs";
 import { patience } from "./patience.mjs";
 
-const require = createRequire(import.meta.url);
-// @ts-expect-error It has no typings.
-const { createMCServer } = require("flying-squid");
-const { Vec3 } = require("vec3");
+const load = createRequire(import.meta.url);
+const { createMCServer } = load("flying-squid");
+const { Vec3 } = load("vec3");
 
 const { release, plugins } = JSON.parse(process.argv[2]);
 const swordDamage = 5;
-const Column = require("prismarine-chunk")(release);
+const Column = load("prismarine-chunk")(release);
 
 /** @param {object} message */
 const tell = (message) => process.send?.({ ...message, time: process.hrtime.bigint() });
