@@ -150,8 +150,8 @@ void Relay::read_login(Turn turn, ByteView packet, ByteView frame) {
 
   if (turn == Turn::encryption) {
     spdlog::warn(
-        "{} is not recorded, since the server encrypts. Give it online-mode=false, and let "
-        "Afterimage check logins",
+        "{} is not recorded: the upstream server is in online mode. Give it online-mode=false, and "
+        "let Afterimage check logins",
         printable(arrival_.identity.name));
     go_blind();
   } else if (!version_ && turn != Turn::question) {
