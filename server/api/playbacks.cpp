@@ -14,15 +14,21 @@ namespace {
 constexpr std::size_t max_playbacks = 1024;
 constexpr int max_viewers = 1024;
 
+enum class Origin { catalog, upload };
+
 /// A screening that has been stopped meanwhile is no longer there to be opened.
-void open_when_loaded(Backstage& backstage, std::weak_ptr<Screening> screening,
+void open_when_loaded(Backstage& backstage, std::weak_ptr<Screening> screening, Origin origin,
                       std::function<Loader::Loaded()> make) {
-  backstage.errands.await(backstage.loader.load(std::move(make)),
-                          [screening = std::move(screening)](const Loader::Loaded& show) {
-                            if (const std::shared_ptr<Screening> waiting = screening.lock()) {
-                              waiting->open(outcome_of(show));
-                            }
-                          });
+  const auto open = [&programme = backstage.venue.programme, screening = std::move(screening),
+                     origin](Loader::Loaded show) {
+    if (show && origin == Origin::catalog) {
+      show = programme.put_on(*show);
+    }
+    if (const std::shared_ptr<Screening> waiting = screening.lock()) {
+      waiting->open(outcome_of(std::move(show)));
+    }
+  };
+  backstage.errands.await(backstage.loader.load(std::move(make)), open);
 }
 
 }  // namespace
@@ -42,7 +48,7 @@ void Playbacks::play(const plugin::Play& play, const Outcome<std::shared_ptr<Par
     fetch(play.id(), screening);
     return;
   }
-  open_when_loaded(*backstage_, screening, [parcel = *file] {
+  open_when_loaded(*backstage_, screening, Origin::upload, [parcel = *file] {
     return from_bytes(parcel->open()).and_then([](const Replay& replay) {
       const std::string& label = replay.header().label;
       return viewing::make_show(label.empty() ? "a recording" : label, replay);
@@ -92,7 +98,7 @@ void Playbacks::fetch(const std::string& id, const std::shared_ptr<Screening>& s
     if (waiting && !fetched) {
       waiting->open(refuse(as_missing(fetched.error())));
     } else if (waiting) {
-      open_when_loaded(*backstage, weak, [fetched = *fetched] {
+      open_when_loaded(*backstage, weak, Origin::catalog, [fetched = *fetched] {
         return viewing::make_show(fetched.entry.id, fetched.replay,
                                   fetched.warnings.empty() ? "" : fetched.warnings.back());
       });

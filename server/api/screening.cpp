@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "api/values.hpp"
 #include "limits.hpp"
 #include "viewing/viewer.hpp"
@@ -95,8 +97,8 @@ void Screening::open(const Outcome<viewing::ShowPtr>& show) {
   } else {
     answer(status());
     for (const auto& [viewer, why] : absent) {
-      const bool is_away = why.code == Failure::NOT_FOUND;
-      tell_of_leaving(viewer, is_away ? plugin::Left::DISCONNECTED : plugin::Left::FAILED, false);
+      tell(viewer, {why.code == Failure::NOT_FOUND ? Exit::quit : Exit::failed, why.message},
+           false);
     }
   }
   obey();
@@ -189,7 +191,7 @@ void Screening::report() {
     for (const viewing::Event& event : seat->ticket.take_events()) {
       if (const auto* left = std::get_if<viewing::Left>(&event)) {
         has_left = true;
-        tell_of_leaving(seat->viewer, reason_of(left->why), seats_.size() == 1);
+        tell(seat->viewer, *left, seats_.size() == 1);
       } else if (const auto* marked = std::get_if<viewing::Marked>(&event); marked && speaks) {
         tell(*marked);
       } else if (std::holds_alternative<viewing::Ended>(event) && speaks) {
@@ -211,12 +213,16 @@ void Screening::tell(const viewing::Marked& marked) {
   link_->send(event);
 }
 
-void Screening::tell_of_leaving(Uuid viewer, plugin::Left::Reason reason, bool last) {
+void Screening::tell(Uuid viewer, const viewing::Left& left, bool last) {
+  if (left.why == Exit::failed && !left.detail.empty()) {
+    link_->warn(fmt::format("playback {} failed for {}: {}", order_.handle, viewer.to_string(),
+                            left.detail));
+  }
   plugin::Response event;
   plugin::Left& out = *event.mutable_left();
   out.set_playback(order_.handle);
   out.set_viewer(viewer.to_string());
-  out.set_reason(reason);
+  out.set_reason(reason_of(left.why));
   out.set_last(last);
   link_->send(event);
 }

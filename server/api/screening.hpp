@@ -50,7 +50,7 @@ class Screening {
   void obey();
   void report();
   void tell(const viewing::Marked& marked);
-  void tell_of_leaving(Uuid viewer, plugin::Left::Reason reason, bool last);
+  void tell(Uuid viewer, const viewing::Left& left, bool last);
 
   viewing::Programme* programme_;
   Link* link_;

@@ -108,7 +108,7 @@ std::vector<std::string> losses(const Dropped& dropped) {
     items.emplace_back("the ending (it reached the limit of time or size)");
   }
   if (dropped.interrupted) {
-    items.emplace_back("whatever could not be recovered (it was interrupted)");
+    items.emplace_back("whatever came later or could not be recovered (it was interrupted)");
   }
   return items;
 }

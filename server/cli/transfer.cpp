@@ -71,7 +71,9 @@ Result<bool> run_verify(const Location& location, const Path& in,
                    key_file ? " and signed with this key" : "", receipt.first.count,
                    receipt.last.count, receipt.digest);
         if (recovered && receipt.complete) {
-          warn("it was recovered from a journal or a damaged file, so parts of it may be missing");
+          warn(
+              "it was cut short, or recovered from a journal or a damaged file, so parts of it may "
+              "be missing");
         }
         return receipt.complete;
       });

@@ -47,13 +47,16 @@ Result<ShowPtr> Programme::run(const Fetched& fetched) {
   if (ShowPtr show = running(id)) {
     return show;
   }
-  std::erase_if(running_, [](const auto& entry) { return entry.second.expired(); });
   // One about its signature comes last, and matters most.
   const std::string warning = fetched.warnings.empty() ? "" : fetched.warnings.back();
-  return make_show(id, fetched.replay, warning).map([&](ShowPtr show) {
-    running_[id] = show;
-    return show;
+  return make_show(id, fetched.replay, warning).map([this](ShowPtr show) {
+    return put_on(std::move(show));
   });
+}
+
+ShowPtr Programme::put_on(ShowPtr show) {
+  std::erase_if(running_, [](const auto& entry) { return entry.second.expired(); });
+  return running_.try_emplace(show->id, show).first->second.lock();
 }
 
 bool Programme::is_staff(const Patron& patron) const {

@@ -64,6 +64,8 @@ class Programme {
   /// One of the catalog's, if somebody is watching it, so that a crowd shares one copy.
   ShowPtr running(const std::string& id) const;
   [[nodiscard]] Result<ShowPtr> run(const Fetched& fetched);
+  /// The same, for one that was made elsewhere. If it is running already, that copy is given.
+  ShowPtr put_on(ShowPtr show);
 
   bool is_staff(const Patron& patron) const;
   /// They are staff until each grant is revoked. Those whom the settings name always are.
