@@ -24,6 +24,7 @@ class Process {
   stderr = "";
   /** @type {number | string | undefined} The exit code, or the signal that killed it. */
   status;
+  crashed = false;
   #child;
   #closed;
 
@@ -62,6 +63,12 @@ class Process {
     await this.#closed;
     clearTimeout(timer);
     return { status: this.status, stdout: this.stdout, stderr: this.stderr };
+  }
+
+  /** Kills it, which is then no fault of a server's. */
+  crash() {
+    this.crashed = true;
+    return this.finish("SIGKILL");
   }
 }
 
@@ -168,7 +175,7 @@ export async function serveWith(t, environment, ...options) {
   const server = new Process(program, args, scratchFolder(t), environment);
   defer(t, async () => {
     const { status, stderr } = await server.finish("SIGTERM");
-    assert.equal(status, 0, `the server ended with ${status}:\n${stderr}`);
+    assert(status === 0 || server.crashed, `the server ended with ${status}:\n${stderr}`);
   });
 
   const [, port] = await until("the server's address", () => {
