@@ -2,16 +2,26 @@
 
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import path from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { until } from "./support/patience.mjs";
+import { poll, until } from "./support/patience.mjs";
 import { run, scratchFolder, succeed } from "./support/program.mjs";
 import { RawPlugin, encode, framed, player, push, serveApi } from "./support/raw-plugin.mjs";
 
 const socketsIn = (data) => readdirSync(data).filter((name) => name.endsWith(".sock"));
+
+async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (probe.address());
+  await once(probe.close(), "close");
+  return port;
+}
 
 /** Puts a player into a feed for forty ticks, and leaves them there. */
 async function pushPlayer(t, server, name) {
@@ -26,7 +36,7 @@ async function pushPlayer(t, server, name) {
 
 describe("the plugin API's connection", { concurrency: true }, () => {
   test("one server", { concurrency: true }, async (outer) => {
-    const server = await serveApi(outer);
+    const server = await serveApi(outer, "--metrics", "127.0.0.1:0");
     const { token, where } = server;
     const cases = [];
     const it = (name, body) => cases.push(outer.test(name, body));
@@ -57,16 +67,19 @@ describe("the plugin API's connection", { concurrency: true }, () => {
     });
 
     it("refuses another version by name, and anything but a hello at first", async (t) => {
-      for (const [call, code, message] of [
-        [{ hello: { version: 2, token } }, "UNSUPPORTED", /version 2 .* version 1/],
-        [{ list: {} }, "INVALID", /must be a hello/],
-        [{ hello: { version: 1, token, feed: {} } }, "INVALID", /needs a name/],
-        [{ hello: { version: 1, token, feed: { name: "a", tickRate: 0 } } }, "INVALID", /1 to/],
-      ]) {
+      const isTurnedAway = async (call, code, message) => {
         const plugin = new RawPlugin(t, where);
         await plugin.refuses(call, code, message);
         await plugin.hungUp();
-      }
+      };
+      await isTurnedAway({ hello: { version: 2, token } }, "UNSUPPORTED", /version 2 .* version 1/);
+      await isTurnedAway({ list: {} }, "INVALID", /must be a hello/);
+      await isTurnedAway({ hello: { version: 1, token, feed: {} } }, "INVALID", /needs a name/);
+      await isTurnedAway(
+        { hello: { version: 1, token, feed: { name: "a", tickRate: 0 } } },
+        "INVALID",
+        /1 to/,
+      );
     });
 
     it("refuses a second hello and an unknown call, and goes on", async (t) => {
@@ -98,16 +111,15 @@ describe("the plugin API's connection", { concurrency: true }, () => {
       const garbled = await server.plugin(t);
       garbled.socket.write(framed(Buffer.from([0x2a, 0x7f, 1])));
 
-      for (const [plugin, code, message] of [
-        [stranger, "LIMIT", /4097 bytes is past the limit of 4096/],
-        [greedy, "LIMIT", /4194305 bytes is past the limit of 4194304/],
-        [garbled, "INVALID", /does not hold a message/],
-      ]) {
+      const isCutOff = async (plugin, code, message) => {
         await plugin.hungUp();
         const [closing] = plugin.events("closing");
         assert.equal(closing.code, code);
         assert.match(closing.message, message);
-      }
+      };
+      await isCutOff(stranger, "LIMIT", /4097 bytes is past the limit of 4096/);
+      await isCutOff(greedy, "LIMIT", /4194305 bytes is past the limit of 4194304/);
+      await isCutOff(garbled, "INVALID", /does not hold a message/);
     });
 
     it("hangs up on a caller that never says hello", async (t) => {
@@ -126,6 +138,12 @@ describe("the plugin API's connection", { concurrency: true }, () => {
       await other.call({ ping: {} });
       deaf.socket.resume();
       await deaf.hungUp();
+      const [metrics] = /http:\/\/[^/]+/.exec(server.process.stderr);
+      await poll("the drop to be counted", async () =>
+        /^afterimage_connections_dropped_total 1$/m.test(
+          await (await fetch(`${metrics}/metrics`)).text(),
+        ),
+      );
     });
 
     it("thins the warnings of requests that fail and have no id", async (t) => {
@@ -158,8 +176,17 @@ describe("the plugin API's connection", { concurrency: true }, () => {
 
   test("processes share a data folder, and capture finds whichever has the player", async (t) => {
     const arena = await serveApi(t);
-    const lobby = await serveApi(t, "--data", arena.data);
-    assert.notEqual(lobby.address, arena.address);
+    const lobby = await serveApi(
+      t,
+      "--data",
+      arena.data,
+      "--listen",
+      `127.0.0.1:${await freePort()}`,
+    );
+    assert.equal(lobby.address, path.join(arena.data, `api-${lobby.port}.sock`));
+    const third = await serveApi(t, "--data", arena.data);
+    assert.equal(third.address, path.join(arena.data, "api-0-1.sock"));
+    await third.process.finish("SIGTERM");
     await pushPlayer(t, arena, "Ann");
     await pushPlayer(t, lobby, "Bob");
     const { who: cat } = await pushPlayer(t, lobby, "Cat");

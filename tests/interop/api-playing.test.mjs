@@ -5,7 +5,7 @@ import { randomUUID } from "node:crypto";
 import { test } from "node:test";
 
 import { plain, textOf } from "./support/nbt.mjs";
-import { patience, until } from "./support/patience.mjs";
+import { poll, until } from "./support/patience.mjs";
 import { player, push, serveApi } from "./support/raw-plugin.mjs";
 import { tap } from "./support/tap.mjs";
 import { offlineUuid } from "./support/upstream.mjs";
@@ -68,10 +68,13 @@ test("playing through the plugin API", { concurrency: true }, async (outer) => {
   const id = await recordWalk(outer, server);
   const cases = [];
   /** Each case has a plugin and a viewer of its own. */
-  const it = (name, body, enter = listener) => {
+  const it = (name, body, { sighted = false } = {}) => {
     const guest = `Viewer${cases.length}`;
     const run = async (t) => {
-      const [plugin, viewer] = await Promise.all([server.plugin(t), enter(t, server, guest)]);
+      const plugin = await server.plugin(t);
+      const viewer = await (sighted
+        ? join(t, server, { name: guest })
+        : listener(t, server, guest));
       await body({ t, plugin, viewer, viewers: [offlineUuid(guest)] });
     };
     cases.push(outer.test(name, run));
@@ -119,9 +122,7 @@ test("playing through the plugin API", { concurrency: true }, async (outer) => {
     await plugin.refuses(control({ status: {} }), "NOT_FOUND", /no playback 1/);
     assert.deepEqual(plugin.events("warning"), []);
   };
-  it("obeys each control, even before it has loaded", obeysControls, (t, to, name) =>
-    join(t, to, { name }),
-  );
+  it("obeys each control, even before it has loaded", obeysControls, { sighted: true });
 
   it("plays bytes to two, and tells of marks, the end and each leaving", async (cast) => {
     const { t, plugin, viewer, viewers } = cast;
@@ -171,9 +172,7 @@ test("playing through the plugin API", { concurrency: true }, async (outer) => {
     await plugin.call({ play: { playback: 1, id, viewers } });
     assert(await viewer.isWatching());
     plugin.socket.destroy();
-    for (const deadline = Date.now() + patience; await viewer.isWatching();) {
-      assert(Date.now() < deadline, "the playback outlived its plugin");
-    }
+    await poll("the playback to end", async () => !(await viewer.isWatching()));
   });
 
   it("says why it cannot play, and frees the handle", async ({ plugin, viewer, viewers }) => {

@@ -7,7 +7,7 @@ import path from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { patience, until } from "./support/patience.mjs";
+import { poll, until } from "./support/patience.mjs";
 import { configFile, run, scratchFolder, succeed } from "./support/program.mjs";
 import { RawPlugin, player, push, serveApi } from "./support/raw-plugin.mjs";
 
@@ -129,21 +129,28 @@ describe("recording through the plugin API", { concurrency: true }, () => {
       await plugin.refuses(push(2 ** 60), "LIMIT", /beyond 2\^53/);
 
       const cube = (cells) => ({ sections: [{ palette: ["minecraft:stone"], cells }] });
-      for (const [changes, code, message] of [
-        [{ bodies: [bob.at(Infinity)] }, "INVALID", /not a number/],
-        [{ bodies: [bob.at(9, { yaw: NaN })] }, "INVALID", /not a finite/],
-        [{ bodies: [player("Cat").at(0)] }, "NOT_FOUND", /has not been described/],
-        [{ bodies: [{ uuid: "Ann", gone: true }] }, "INVALID", /"Ann" is not a UUID/],
-        [{ bodies: [{ uuid: ann.uuid, tracks: [{ name: "A B" }] }] }, "INVALID", /track name/],
-        [{ marks: [{ kind: "Won" }] }, "INVALID", /mark kind "Won"/],
-        [{ marks: [{ kind: "chat", actor: randomUUID() }] }, "NOT_FOUND", /not in the feed/],
-        [{ blocks: [{ at: { x: 2 ** 30 } }] }, "INVALID", /blocks out/],
-        [{ world: "w".repeat(1025) }, "LIMIT", /1024 bytes/],
-        [cube([0]), "INVALID", /needs 4096 cells/],
-        [cube(Array(4096).fill(65536)), "INVALID", /outside its palette/],
-      ]) {
+      const leavesOut = async (changes, code, message) => {
         await plugin.refuses(push(undefined, changes), code, message);
-      }
+      };
+      await leavesOut({ bodies: [bob.at(Infinity)] }, "INVALID", /not a number/);
+      await leavesOut({ bodies: [bob.at(9, { yaw: NaN })] }, "INVALID", /not a finite/);
+      await leavesOut({ bodies: [player("Cat").at(0)] }, "NOT_FOUND", /has not been described/);
+      await leavesOut({ bodies: [{ uuid: "Ann", gone: true }] }, "INVALID", /"Ann" is not a UUID/);
+      await leavesOut(
+        { bodies: [{ uuid: ann.uuid, tracks: [{ name: "A B" }] }] },
+        "INVALID",
+        /track name/,
+      );
+      await leavesOut({ marks: [{ kind: "Won" }] }, "INVALID", /mark kind "Won"/);
+      await leavesOut(
+        { marks: [{ kind: "chat", actor: randomUUID() }] },
+        "NOT_FOUND",
+        /not in the feed/,
+      );
+      await leavesOut({ blocks: [{ at: { x: 2 ** 30 } }] }, "INVALID", /blocks out/);
+      await leavesOut({ world: "w".repeat(1025) }, "LIMIT", /1024 bytes/);
+      await leavesOut(cube([0]), "INVALID", /needs 4096 cells/);
+      await leavesOut(cube(Array(4096).fill(65536)), "INVALID", /outside its palette/);
       await plugin.refuses({ record: { recorder: 1 } }, "INVALID", /not in use/);
       await plugin.refuses({ record: {} }, "INVALID", /not 0/);
       await plugin.refuses(direct({ watch: NaN }), "INVALID", /radius/);
@@ -421,9 +428,7 @@ describe("recording through the plugin API", { concurrency: true }, () => {
       const { stdout } = await run("info", path.join(folder, name), "--json");
       return JSON.parse(stdout || "{}").ticks;
     };
-    for (const deadline = Date.now() + patience; !((await journalled()) >= 50);) {
-      assert(Date.now() < deadline, "the journal never caught up");
-    }
+    await poll("the journal to catch up", async () => (await journalled()) >= 50);
     await first.process.crash();
 
     const second = await serveApi(t, "--data", first.data);

@@ -22,3 +22,17 @@ export async function until(what, condition) {
   }
   throw new Error(`gave up waiting for ${what}`);
 }
+
+/**
+ * The same, for a condition that has to ask something.
+ *
+ * @param {string} what
+ * @param {() => Promise<unknown>} condition
+ */
+export async function poll(what, condition) {
+  for (const deadline = performance.now() + patience; !(await condition()); await sleep(20)) {
+    if (performance.now() > deadline) {
+      throw new Error(`gave up waiting for ${what}`);
+    }
+  }
+}

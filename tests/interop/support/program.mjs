@@ -171,7 +171,8 @@ export function serve(t, ...options) {
  * @param {...string} options
  */
 export async function serveWith(t, environment, ...options) {
-  const args = ["serve", "--listen", "127.0.0.1:0", ...options];
+  const listen = options.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
+  const args = ["serve", ...listen, ...options];
   const server = new Process(program, args, scratchFolder(t), environment);
   defer(t, async () => {
     const { status, stderr } = await server.finish("SIGTERM");

@@ -156,7 +156,10 @@ export async function serveApi(t, ...flags) {
     token,
 
     /** A plugin that has been welcomed. With no feed, it has the proxy's. */
-    async plugin(/** @type {import("node:test").TestContext} */ test, /** @type {any} */ feed) {
+    async plugin(
+      /** @type {import("node:test").TestContext} */ test,
+      /** @type {any} */ feed = undefined,
+    ) {
       const plugin = new RawPlugin(test, where);
       await plugin.call({ hello: { version: 1, token, plugin: "test", feed } });
       return plugin;
@@ -166,8 +169,13 @@ export async function serveApi(t, ...flags) {
     info: async (/** @type {string} */ id) =>
       JSON.parse(await succeed("info", id, "--json", "--data", data)),
 
-    /** A recording's CSV, as objects. */
-    async rows(/** @type {string} */ id) {
+    /**
+     * A recording's CSV, as objects.
+     *
+     * @param {string} id
+     * @returns {Promise<any[]>}
+     */
+    async rows(id) {
       const file = path.join(data, `${id}.csv`);
       await succeed("export", id, "-o", file, "--data", data);
       const [header, ...lines] = readFileSync(file, "utf8").trim().split(/\r?\n/);
