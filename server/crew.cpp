@@ -17,9 +17,7 @@ Crew::~Crew() {
 }
 
 void Crew::add(ServicePtr service) {
-  if (service) {
-    services_.push_back(std::move(service));
-  }
+  services_.push_back(std::move(service));
 }
 
 void Crew::close() {

@@ -1,6 +1,7 @@
 #include "cli/config.hpp"
 
 #include <algorithm>
+#include <concepts>
 #include <regex>
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -17,16 +18,23 @@ using Path = std::filesystem::path;
 
 constexpr std::size_t max_config_size = std::size_t{1} << 20;
 
+/// `target` is a `T`, or an optional one. Says whether there was a value to put in it.
+template <class Target, class T>
+bool lay_over(Target& target, const std::optional<T>& value) {
+  if constexpr (std::same_as<Target, std::optional<T>>) {
+    target = value ? value : target;
+  } else {
+    target = value.value_or(target);
+  }
+  return value.has_value();
+}
+
 /// A setting, and where it goes.
 struct Setting {
   template <class Target, class T>
-  Setting(std::string_view dotted_key, Target& target, Sort<T> sort)
+  Setting(std::string_view dotted_key, Target& target, const Sort<T>& sort)
       : key{dotted_key}, expected{sort.expected}, take{[&target, sort](const toml::node& node) {
-          std::optional<T> value = sort.parse(node);
-          if (value) {
-            target = *std::move(value);
-          }
-          return value.has_value();
+          return lay_over(target, sort.parse(node));
         }} {}
 
   std::string_view key;
@@ -231,13 +239,6 @@ Result<Config> read_config(const Path& path) {
       .and_then(
           [&](const Bytes& bytes) { return parse_config(as_text(bytes), path.parent_path()); })
       .map_error(naming(path));
-}
-
-template <class Target, class T>
-void lay_over(Target& target, const std::optional<T>& flag) {
-  if (flag) {
-    target = *flag;
-  }
 }
 
 }  // namespace

@@ -47,7 +47,8 @@ Sort<T> integer(T least, T most) {
 /// A string that `parse` makes something of.
 template <class T, class Parse>
 Sort<T> quoted(std::string expected, Parse parse) {
-  return {std::move(expected), [parse](const toml::node& node) -> std::optional<T> {
+  return {std::move(expected),
+          [parse = std::move(parse)](const toml::node& node) -> std::optional<T> {
             const std::optional<std::string> text = node.value_exact<std::string>();
             return text ? parse(*text) : std::nullopt;
           }};
@@ -104,7 +105,7 @@ Sort<Enum> choice(std::vector<std::string_view> names) {
 }
 
 template <class T>
-Sort<std::vector<T>> list_of(Sort<T> item) {
+Sort<std::vector<T>> list_of(const Sort<T>& item) {
   return {"a list in square brackets, where each is " + item.expected,
           [item](const toml::node& node) -> std::optional<std::vector<T>> {
             if (!node.is_array()) {

@@ -42,6 +42,17 @@ void prepare_process() {
   }
 }
 
+/// As far as can be told without looking names up.
+bool relays_to_itself(const Settings& settings) {
+  const auto is_here = [](const std::string& host) {
+    return host == "127.0.0.1" || host == "localhost" || host == "0.0.0.0" || host == "::";
+  };
+  const Address& listen = settings.listen;
+  const std::optional<Address>& upstream = settings.upstream;
+  return upstream && upstream->port == listen.port &&
+         (upstream->host == listen.host || (is_here(upstream->host) && is_here(listen.host)));
+}
+
 /// About settings that are allowed, and are seldom what was meant.
 void warn_of_doubts(const Settings& settings) {
   const bool is_offline = settings.login.mode == LoginSettings::Mode::offline;
@@ -150,6 +161,10 @@ Result<> serve(const Settings& settings, net::Loop& loop, Store* store,
 }  // namespace
 
 Result<> run_serve(const Settings& settings, const std::vector<Path>& files) {
+  if (relays_to_itself(settings)) {
+    return fail(Errc::invalid, "it would listen on " + settings.listen.to_string() +
+                                   ", which is its own upstream: move one of them to another port");
+  }
   prepare_process();
   warn_of_doubts(settings);
   net::Loop loop;

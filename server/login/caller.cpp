@@ -19,7 +19,6 @@ using Mode = LoginSettings::Mode;
 namespace bungee = minecraft::bungee;
 namespace velocity = minecraft::velocity;
 
-constexpr std::int64_t login_deadline = 30s / Service::period;
 constexpr std::int64_t max_lingering_ticks = 1s / Service::period;
 constexpr std::size_t max_packet = 65'536;
 
@@ -35,10 +34,7 @@ bool is_allowed(const std::vector<Subnet>& proxies, std::string_view ip) {
 }  // namespace
 
 Caller::Caller(Porch& porch, net::Socket socket)
-    : porch_{&porch},
-      arrival_{std::move(socket)},
-      ticks_left_{login_deadline},
-      inbox_{porch.venue.zlib, max_packet} {
+    : porch_{&porch}, arrival_{std::move(socket)}, inbox_{porch.venue.zlib, max_packet} {
   arrival_.socket.start(
       {[this](ByteView bytes) { receive(bytes); }, [this] { awaiting_ = Awaiting::nothing; }});
 }

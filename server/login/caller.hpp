@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <future>
@@ -41,6 +42,8 @@ class Caller {
   bool gone() const { return awaiting_ == Awaiting::nothing; }
 
  private:
+  static constexpr std::chrono::seconds deadline{30};
+
   enum class Awaiting { handshake, login_start, forwarding, secret, verdict, hang_up, nothing };
 
   void receive(ByteView bytes);
@@ -61,7 +64,7 @@ class Caller {
   Porch* porch_;
   Arrival arrival_;
   Awaiting awaiting_ = Awaiting::handshake;
-  std::int64_t ticks_left_;
+  std::int64_t ticks_left_ = deadline / Service::period;
   minecraft::FrameReader inbox_;
 
   std::int32_t question_id_ = 0;

@@ -99,7 +99,8 @@ class Socket::State : public std::enable_shared_from_this<State> {
       }
     };
     const auto resolver = std::make_shared<tcp::resolver>(socket_.get_executor());
-    resolver->async_resolve(address.host, std::to_string(address.port), tcp::resolver::flags{},
+    resolver->async_resolve(address.host, std::to_string(address.port),
+                            tcp::resolver::numeric_service,
                             [self = shared_from_this(), resolver, arrive = std::move(arrive)](
                                 error_code error, const tcp::resolver::results_type& found) {
                               if (error || !self->open_) {
@@ -375,7 +376,7 @@ Loop::~Loop() = default;
 Result<Listener> Loop::listen(const Address& address) {
   try {
     const auto found = tcp::resolver{state_->context}.resolve(
-        address.host, std::to_string(address.port), tcp::resolver::flags{});
+        address.host, std::to_string(address.port), tcp::resolver::numeric_service);
     return Listener{std::make_shared<Listener::State>(state_->context, ipv4_first(found).at(0))};
   } catch (const boost::system::system_error& error) {
     return fail(Errc::io, error.code().message());

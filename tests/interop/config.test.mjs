@@ -149,6 +149,14 @@ describe("the config file", { concurrency: 3 }, () => {
     assert.match(marked.stderr, /absent: save it without its byte order mark/);
   });
 
+  test("a proxy cannot be its own upstream", async (t) => {
+    const { port } = await startUpstream(t);
+    const addresses = ["--listen", `127.0.0.1:${port}`, "--upstream", `localhost:${port}`];
+    const { status, stderr } = await run("serve", "--data", scratchFolder(t), ...addresses);
+    assert.equal(status, 1);
+    assert.match(stderr, /its own upstream/);
+  });
+
   test("listening beyond loopback with unchecked names is refused", async (t) => {
     const { status, stderr } = await run(
       "serve",

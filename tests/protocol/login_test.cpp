@@ -126,7 +126,7 @@ TEST_CASE("BungeeCord's host may lack properties, and nothing else") {
   for (const std::string& properties :
        {""s, "{}"s, "[1]"s, R"([{"name": "a"}])"s, R"([{"name": 1, "value": 2}])"s,
         std::string(15'000, '[') + std::string(15'000, ']'), "[]\0[]"s}) {
-    CHECK_FALSE(bungee::read_host(start + '\0' + properties));
+    CHECK_FALSE(bungee::read_host((start + '\0').append(properties)));
   }
   CHECK_FALSE(bungee::read_host("mc.test\0FML\0"s));
 }

@@ -1,24 +1,26 @@
 #pragma once
 
+#include <utility>
+
 #include "venue.hpp"
 #include "viewing/programme.hpp"
 
 namespace afterimage::testing {
 
-struct VenueParts {
-  Settings own_settings;
-  net::Loop own_loop;
-  Vitals own_vitals;
-  minecraft::Zlib own_zlib;
-  std::mt19937_64 own_random;
-  viewing::Programme own_programme;
-};
-
 /// A venue that owns its parts, and has no store.
-struct BareVenue : private VenueParts, Venue {
-  explicit BareVenue(const Settings& chosen = {})
-      : VenueParts{chosen, {}, {}, minecraft::Zlib{}, {}, {chosen, nullptr}},
-        Venue{own_settings, own_loop, own_vitals, own_zlib, own_random, own_programme} {}
+class BareVenue : public Venue {
+ public:
+  explicit BareVenue(Settings chosen = {})
+      : Venue{settings_, loop_, vitals_, zlib_, random_, programme_},
+        settings_{std::move(chosen)} {}
+
+ private:
+  Settings settings_;
+  net::Loop loop_;
+  Vitals vitals_;
+  minecraft::Zlib zlib_;
+  std::mt19937_64 random_{std::random_device{}()};
+  viewing::Programme programme_{settings_, nullptr};
 };
 
 }  // namespace afterimage::testing

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <ranges>
 #include <utility>
 
 #include <fmt/format.h>
@@ -82,9 +83,9 @@ std::string join_hash(ByteView bytes) {
   const bool is_negative = digest.front() >= 0x80;
   if (is_negative) {
     bool carry = true;
-    for (auto byte = digest.rbegin(); byte != digest.rend(); ++byte) {
-      *byte = static_cast<std::uint8_t>(~*byte + (carry ? 1 : 0));
-      carry = carry && *byte == 0;
+    for (std::uint8_t& byte : std::views::reverse(digest)) {
+      byte = static_cast<std::uint8_t>(~byte + (carry ? 1 : 0));
+      carry = carry && byte == 0;
     }
   }
   std::string digits = fmt::format("{:02x}", fmt::join(digest, ""));
