@@ -80,7 +80,8 @@ describe("a connection", { concurrency: 3 }, () => {
   test("a viewer who stops reading is dropped, while another misses no frame", async (t) => {
     const { theatre, trace } = await serveDance(t);
     const reader = await join(t, theatre, { name: "Reader" });
-    const stalled = await join(t, theatre, { name: "Stalled" });
+    // With keep-alives on, the bot would give up by itself if a busy server took 30 s over this.
+    const stalled = await join(t, theatre, { name: "Stalled", keepAlive: false });
 
     stalled.client.socket.unpipe().pause();
     // It goes on asking for a whole new stage, and so learns when nobody is listening.
