@@ -65,6 +65,9 @@ class ShortPath {
 
 /// Gives 0, or the reason as `errno` has it.
 int connect_to(const Descriptor& socket, const fs::path& path) {
+  if (socket.get() < 0) {
+    return errno;
+  }
   const ShortPath short_path{path};
   sockaddr_un address{.sun_family = AF_UNIX};
   short_path.get().native().copy(std::data(address.sun_path), most_socket_path);

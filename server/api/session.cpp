@@ -124,11 +124,7 @@ void Session::serve(plugin::Request& request, const Answer& answer) {
       archivist_.remove(request.remove(), answer);
       break;
     case Request::kPlay:
-      playbacks_.play(request.play(),
-                      request.play().has_file()
-                          ? upload_.finish(std::move(*request.mutable_play()->mutable_file()))
-                          : nullptr,
-                      answer);
+      play(*request.mutable_play(), answer);
       break;
     case Request::kControl:
       playbacks_.control(request.control(), answer);
@@ -136,6 +132,14 @@ void Session::serve(plugin::Request& request, const Answer& answer) {
     default:
       answer(Refusal{Failure::UNSUPPORTED, "this version of Afterimage does not know that call"});
   }
+}
+
+void Session::play(plugin::Play& play, const Answer& answer) {
+  Outcome<std::shared_ptr<Parcel>> file;
+  if (play.has_file()) {
+    file = upload_.finish(std::exchange(*play.mutable_file(), {}));
+  }
+  playbacks_.play(play, file, answer);
 }
 
 Outcome<> Session::capture(const plugin::Capture& capture, const Answer& answer) {

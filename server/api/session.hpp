@@ -33,6 +33,7 @@ class Session {
   void tick();
 
  private:
+  void play(plugin::Play& play, const Answer& answer);
   Outcome<> capture(const plugin::Capture& capture, const Answer& answer);
   Outcome<> hide(const plugin::Appoint& hide);
   Outcome<> name_staff(const plugin::Appoint& staff);

@@ -2,13 +2,13 @@
 
 import assert from "node:assert/strict";
 import { randomBytes, randomInt, randomUUID } from "node:crypto";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { poll, until } from "./support/patience.mjs";
-import { configFile, run, scratchFolder, succeed } from "./support/program.mjs";
+import { configFile, importRecording, run, scratchFolder, succeed } from "./support/program.mjs";
 import { RawPlugin, player, push, serveApi } from "./support/raw-plugin.mjs";
 
 const anchor = { at: { x: 0, y: 64, z: 0 } };
@@ -417,6 +417,16 @@ describe("recording through the plugin API", { concurrency: true }, () => {
     for (const { id } of entries) {
       await succeed("verify", id, "--data", server.data, "--key-file", key);
     }
+  });
+
+  test("a server with a key imports only what that key signed", async (t) => {
+    const [key, trace] = ["key", "trace.csv"].map((name) => path.join(scratchFolder(t), name));
+    writeFileSync(key, randomBytes(32).toString("hex"));
+    writeFileSync(trace, "tick,actor,x,y,z\n0,Ann,0,64,0\n");
+    const file = async (...flags) => readFileSync(await importRecording(t, trace, ...flags));
+    const plugin = await (await serveApi(t, "--key-file", key)).plugin(t);
+    await plugin.call({ importFile: await file("--key-file", key) });
+    await plugin.refuses({ importFile: await file() }, "CORRUPT", /not signed/);
   });
 
   test("a crash loses no more than the last second", async (t) => {
