@@ -13,11 +13,11 @@ import { promisify } from "node:util";
 import { unzipSync } from "fflate";
 
 import { defer } from "./support/cleanup.mjs";
-import { checkRestated, ClientHost } from "./support/client-host.mjs";
+import { ClientHost } from "./support/client-host.mjs";
 import { patience } from "./support/patience.mjs";
 import { scratchFolder } from "./support/program.mjs";
 import { readExport } from "./support/recorded.mjs";
-import { startUpstream } from "./support/upstream.mjs";
+import { offlineUuid, startUpstream } from "./support/upstream.mjs";
 import { join } from "./support/viewer.mjs";
 
 const root = path.resolve(import.meta.dirname, "../..");
@@ -47,13 +47,18 @@ async function compile(t) {
 function services(t) {
   const host = new ClientHost(t);
   const viewers = [];
+  let seated;
   const requests = {
     start: () => host.start(),
     stop: () => host.stop(),
+    crash: () => host.crash(),
     freeze: () => host.freeze(),
     thaw: () => host.thaw(),
     checkWalk: (id) => host.checkWalk(id),
-    checkCamera: () => viewers[0].until("a camera", () => viewers[0].received("camera").length),
+    checkRestated: (id) => host.checkRestated(id),
+    uuidOf: offlineUuid,
+    checkCamera: () => seated.gets("camera"),
+    seatViewer: async () => (seated = await host.seatViewer()).uuid,
     async startOnTcp() {
       const { port, token } = await host.startOnTcp();
       return `${port} ${token.trim()}`;
@@ -62,12 +67,8 @@ function services(t) {
       await host.start("--upstream", `127.0.0.1:${(await startUpstream(t)).port}`);
     },
     async join(name) {
-      viewers.unshift(await join(t, host, { name }));
-      return viewers[0].world.self.uuid;
-    },
-    async checkRestated(id) {
-      await viewers[0].send(`watch ${id}`);
-      await checkRestated(viewers[0]);
+      viewers.push(await join(t, host, { name }));
+      return offlineUuid(name);
     },
     async checkRegions(id) {
       const rows = await readExport(t, id, host.data);
@@ -116,7 +117,7 @@ test("the jar has its protobuf under a name of ours, and no Bukkit", () => {
   }
 });
 
-test("the Java client", { concurrency: 4 }, async (outer) => {
+test("the Java client", { concurrency: 2 }, async (outer) => {
   const classPath = await compile(outer);
   const trials = {
     catalog: "records exact ticks over TCP, and works the catalog",

@@ -18,7 +18,12 @@ import { Decoder, frame } from "./wire.mjs";
  * @property {(reason: AfterimageError) => void} lost Once, and last.
  */
 
-/** @typedef {{ resolve: (answer: any) => void, reject: (error: Error) => void, parts: Buffer[] }} Call */
+/**
+ * @typedef {object} Call
+ * @property {(answer: any) => void} resolve
+ * @property {(error: Error) => void} reject
+ * @property {Buffer[]} parts The leading ones of a file.
+ */
 
 const version = 1;
 const maxCalls = 1024;

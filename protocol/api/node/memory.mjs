@@ -9,8 +9,8 @@ import { frameOfChanges, undashed } from "./wire.mjs";
  * @typedef {object} World
  * @property {string} [dimension]
  * @property {Map<string, object>} tracks
- * @property {Map<string, { bytes: Buffer, blocks: Map<string, any> }>} sections Each as it was sent,
- *   and the changes to it since.
+ * @property {Map<string, { bytes: Buffer, blocks: Map<string, any> }>} sections Each as it was
+ *   sent, and the changes to it since.
  */
 
 /** @typedef {{ world: string, actor: object, sample: object, tracks: Map<string, object> }} Body */

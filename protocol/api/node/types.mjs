@@ -62,7 +62,8 @@
  * @property {number} [yaw]
  * @property {number} [pitch]
  * @property {number} [headYaw]
- * @property {"STANDING" | "SNEAKING" | "CRAWLING" | "SLEEPING" | "GLIDING" | "RIPTIDE" | "DYING"} [pose]
+ * @property {"STANDING" | "SNEAKING" | "CRAWLING" | "SLEEPING" | "GLIDING" | "RIPTIDE"
+ *   | "DYING"} [pose]
  * @property {number} [health]
  * @property {"ALIVE" | "DEAD" | "SPECTATING"} [presence]
  * @property {boolean} [sprinting]

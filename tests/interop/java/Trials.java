@@ -81,7 +81,7 @@ final class Trials extends Rig {
     ask("start");
     Afterimage client = client().connect();
     byte[] file = walk(client).stop().thenCompose(kept -> client.fetch(kept.id())).join();
-    UUID viewer = UUID.fromString(ask("join Viewer"));
+    UUID viewer = UUID.fromString(ask("seatViewer"));
     BlockingQueue<List<Object>> heard = new LinkedBlockingQueue<>();
     Show show = Show.of(file).to(viewer);
     show.onMark((mark, tick) -> heard.add(List.of(thread(), mark.place(null), tick)));
@@ -112,6 +112,10 @@ final class Trials extends Rig {
     equal(heard.take(), List.of("game", viewer, Show.Reason.STOPPED));
     fails(playback.pause(), NOT_FOUND, "");
     fails(client.play(Show.of(file).to(BOB)), NOT_FOUND, "");
+
+    client.play(show.onMark((mark, tick) -> {})).join();
+    ask("crash");
+    equal(heard.take(), List.of("game", viewer, Show.Reason.STOPPED));
   }
 
   static void restart() throws Exception {
@@ -123,7 +127,7 @@ final class Trials extends Rig {
     first.load(new BlockPos(-1, 3, 0), List.of("minecraft:diamond_block"));
     client.push(first.add(ANN, Actor.player("Ann"), at(0)).add(BOB, Actor.player("Bob"), at(1)));
     client.push(new Push().tick(2).set(ANN, "mount", BOB));
-    client.staff(UUID.fromString(ask("join Staff")), true);
+    client.staff(UUID.fromString(ask("uuidOf Staff")), true);
     client.hide(ANN, true);
     client.list(new Search()).join();
 
@@ -142,7 +146,6 @@ final class Trials extends Rig {
     client.push(new Push().tick(4));
     client.push(new Push().tick(5));
     String id = recorder.stop().join().id();
-    ask("join Staff");
     ask("checkRestated " + id);
     String capture = client.capture(ANCHOR, new CaptureOptions()).join().id();
     equal(client.list(new Search().id(capture)).join().get(0).players(), List.of());

@@ -11,6 +11,9 @@ import { defer } from "./cleanup.mjs";
 import { until } from "./patience.mjs";
 import { scratchFolder, serve, succeed } from "./program.mjs";
 import { readExport } from "./recorded.mjs";
+import { tap } from "./tap.mjs";
+import { offlineUuid } from "./upstream.mjs";
+import { join } from "./viewer.mjs";
 
 export class ClientHost {
   port = 0;
@@ -46,12 +49,25 @@ export class ClientHost {
     await this.#process.finish("SIGTERM");
   }
 
+  async crash() {
+    await this.#process.crash();
+  }
+
   freeze() {
     this.#process.signal("SIGSTOP");
   }
 
   thaw() {
     this.#process.signal("SIGCONT");
+  }
+
+  /** Someone joins the theatre. They do not read its chunks, which would take most of a test. */
+  async seatViewer() {
+    const { inbound } = tap(this.#t, this, "Viewer");
+    const gets = (/** @type {string} */ name) =>
+      until(`the viewer's ${name}`, () => inbound.some((packet) => packet.name === name));
+    await gets("position");
+    return { uuid: offlineUuid("Viewer"), gets };
   }
 
   /**
@@ -76,21 +92,27 @@ export class ClientHost {
     const { label, kind, server, marks } = await this.info(id);
     assert.deepEqual([label, kind, server, marks["duel:won"]], ["A walk", "duel", "arena", 1]);
   }
-}
 
-/**
- * The viewer is shown what the plugin last said before it reconnected: Ann has moved and has a
- * sword, Bob has gone, one block is now glass, and the diamond is unloaded.
- *
- * @param {import("./viewer.mjs").Viewer} viewer
- */
-export async function checkRestated(viewer) {
-  await viewer.until("Ann's sword", () => viewer.bodies()[0]?.equipment.main_hand === "iron_sword");
-  await viewer.until("the ground", () => viewer.blockAt({ x: 1, y: 63, z: 1 }) === "gold_block");
-  assert.deepEqual(
-    viewer.bodies().map(({ name, position }) => [name, position.x]),
-    [["Ann", 5]],
-  );
-  assert.equal(viewer.blockAt({ x: 2, y: 63, z: 2 }), "glass");
-  assert.equal(viewer.blockAt({ x: -1, y: 63, z: 1 }), "air");
+  /**
+   * One of the staff is shown what the plugin last said before it reconnected: Ann has moved and
+   * has a sword, Bob has gone, one block is now glass, and the diamond is unloaded.
+   *
+   * @param {string} id
+   */
+  async checkRestated(id) {
+    const viewer = await join(this.#t, this, { name: "Staff" });
+    const answer = await viewer.send(`watch ${id}`);
+    assert.notEqual(answer.color, "red", answer.text);
+    await viewer.until(
+      "Ann's sword",
+      () => viewer.bodies()[0]?.equipment.main_hand === "iron_sword",
+    );
+    await viewer.until("the ground", () => viewer.blockAt({ x: 1, y: 63, z: 1 }) === "gold_block");
+    assert.deepEqual(
+      viewer.bodies().map(({ name, position }) => [name, position.x]),
+      [["Ann", 5]],
+    );
+    assert.equal(viewer.blockAt({ x: 2, y: 63, z: 2 }), "glass");
+    assert.equal(viewer.blockAt({ x: -1, y: 63, z: 1 }), "air");
+  }
 }

@@ -117,7 +117,7 @@ export class Connection extends Link {
     this.#arrive(this.self.position);
   }
 
-  /** Goes back to configuration and into play again, as a network's proxy does to switch servers. */
+  /** Goes back to configuration and into play again, as when a network switches servers. */
   async reconfigure() {
     this.write("start_configuration");
     await this.next("configuration_acknowledged");
