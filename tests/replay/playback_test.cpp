@@ -278,6 +278,31 @@ TEST_CASE("playing at another anchor shifts bodies, blocks and marks alike") {
   CHECK(playback.place_of(marks[2]) == Vec3{-29'999'996, 15, 106});
 }
 
+TEST_CASE("each scene can have an anchor of its own") {
+  const Replay replay = random_game(3, 5, 3000).replay;
+  const auto scenes = replay.scenes();
+  REQUIRE(scenes.size() >= 3);
+  const std::vector<BlockPos> anchors{{1000, 0, 0}, {0, 50, -1000}};
+  Screen here;
+  Screen there;
+  Playback recorded{replay, here};
+  Playback moved{replay, anchors, there};
+
+  std::size_t compared = 0;
+  for (std::size_t scene = 0; scene < 3; ++scene) {
+    const std::size_t anchored = std::min<std::size_t>(scene, 1);
+    const Vec3 shift = (anchors[anchored] - scenes[anchored].anchor).corner();
+    must(recorded.seek(scenes[scene].last));
+    must(moved.seek(scenes[scene].last));
+    for (const auto& [name, body] : here.state.bodies) {
+      const Vec3 error = there.state.bodies.at(name).position - body.position - shift;
+      CHECK(std::hypot(error.x, error.y, error.z) < 1e-3);
+      ++compared;
+    }
+  }
+  CHECK(compared >= 3);
+}
+
 TEST_CASE("a viewer who joins catches up, and one who leaves is left with nothing") {
   Screen late;
   Cinema cinema{walk(10, [](Feed&, Recorder& recorder, ActorId, int n) {
