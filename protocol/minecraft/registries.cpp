@@ -151,9 +151,7 @@ const Registries& Registries::of(const Version& version) {
 
 Registries::Registries(const Version& version)
     : version_{&version},
-      damage_types_{numbering("damage_type", version.protocol())},
       biome_count_{numbering("worldgen/biome", version.protocol()).size()},
-      overworld_clock_{numbering("world_clock", version.protocol()).id("overworld")},
       dimensions_{dimensions_of(version.protocol())},
       offer_{known_packs(version)},
       named_{contents(version, *this, RegistryForm::named)},

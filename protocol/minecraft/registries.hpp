@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -59,18 +58,12 @@ class Registries {
   const Dimension& dimension(std::string_view name) const;
 
   std::size_t biome_count() const { return biome_count_; }
-  /// Every damage type of the version. `generic` is in all of them.
-  const Names& damage_types() const { return damage_types_; }
-  /// The clock that the overworld's sky follows, which the time packet names from 775 on.
-  std::optional<std::int32_t> overworld_clock() const { return overworld_clock_; }
 
  private:
   explicit Registries(const Version& version);
 
   const Version* version_;
-  Names damage_types_;
   std::size_t biome_count_;
-  std::optional<std::int32_t> overworld_clock_;
   std::vector<Dimension> dimensions_;
   Bytes offer_;
   // Last, since they are made from the rest.

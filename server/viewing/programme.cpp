@@ -1,6 +1,7 @@
 #include "viewing/programme.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -72,10 +73,11 @@ Search Programme::search_as(const Patron& patron) const {
 
 Viewer* Programme::viewer(Uuid player) const {
   // Somebody who logs in again is here twice for a moment, and it is the newer who stays.
-  const auto found = std::find_if(present_.rbegin(), present_.rend(), [&](const Viewer* viewer) {
+  const auto newest_first = std::views::reverse(present_);
+  const auto found = std::ranges::find_if(newest_first, [&](const Viewer* viewer) {
     return viewer->patron().uuid == player || viewer->patron().verified == player;
   });
-  return found == present_.rend() ? nullptr : *found;
+  return found == newest_first.end() ? nullptr : *found;
 }
 
 std::size_t Programme::watching() const {

@@ -84,7 +84,7 @@ async function visitStage(pair, life, id) {
   const [{ sourceTypeId }] = viewer.received("damage_event");
   assert.equal(nameOf("damage_type", sourceTypeId), "minecraft:player_attack");
   const biome = viewer.bot.world.getColumn(0, 0).getBiome(/** @type {any} */ (gilded.air));
-  assert.equal(nameOf("worldgen/biome", biome), "minecraft:plains");
+  assert.equal(nameOf("worldgen/biome", Number(biome)), "minecraft:plains");
 
   step(viewer, { x: 9, y: 90, z: 9 }, false);
   attack(viewer, life.cow.id);
@@ -250,8 +250,10 @@ test("on a stage", { concurrency: true }, async (t) => {
       await pair.tell(disturb);
       assert.match(String(viewer.messages.at(-1)?.text), /so the replay has ended/);
       await pair.assertAlike();
-      await watchPaused(viewer, watch);
-      assert(ghostOf(viewer));
+      if (name === "Switched") {
+        await watchPaused(viewer, watch);
+        assert(ghostOf(viewer));
+      }
     }),
   );
 

@@ -8,6 +8,7 @@
 
 #include "hex.hpp"
 #include "minecraft/nbt.hpp"
+#include "minecraft/registry_ids.hpp"
 #include "testing.hpp"
 
 namespace afterimage::minecraft {
@@ -137,17 +138,42 @@ TEST_CASE("the ids that we use are places in what was sent, in both forms") {
   const RegistryForm form = GENERATE(RegistryForm::named, RegistryForm::described);
   for (const Version& version : Version::all()) {
     const Registries& registries = Registries::of(version);
+    const RegistryIds& ids = RegistryIds::ours(version);
     const Received received{version, form};
 
     CHECK(received.name("worldgen/biome", Registries::plains) == "plains");
     CHECK(received.entries.at("worldgen/biome").size() == registries.biome_count());
-    CHECK(received.name("damage_type", *registries.damage_types().id("thorns")) == "thorns");
+    CHECK(received.name("damage_type", *ids.damage_type("minecraft:thorns")) == "thorns");
+    CHECK(received.name("damage_type", *ids.damage_type("arena:lasers")) == "generic");
 
-    const Dimension& nether = registries.dimension("minecraft:the_nether");
+    const Dimension nether = ids.dimension("minecraft:the_nether");
     CHECK(received.name("dimension_type", nether.id) == "the_nether");
     CHECK(received.name("worldgen/biome", nether.biome) == "nether_wastes");
-    CHECK(registries.overworld_clock().has_value() == (version.protocol() >= 775));
+    CHECK(ids.overworld_clock().has_value() == (version.protocol() >= 775));
   }
+}
+
+TEST_CASE("another server's own dimension type is drawn as that server describes it") {
+  PacketWriter registry;
+  registry.string("minecraft:dimension_type");
+  registry.count(2);
+  registry.string("arena:tall");
+  registry.boolean(true);
+  NbtCompound{registry}
+      .integer("min_y", -512)
+      .integer("height", 2048)
+      .boolean("has_skylight", false);
+  registry.string("minecraft:overworld");
+  registry.boolean(false);
+  RegistryIds ids{Version::newest()};
+  PacketReader in{registry.view()};
+  ids.read(in);
+  REQUIRE(in.done());
+
+  CHECK(ids.dimension("arena:tall").heights == Heights{-512, 2048});
+  CHECK_FALSE(ids.dimension("arena:tall").has_sky_light);
+  CHECK(ids.dimension("minecraft:the_end").id == 1);
+  CHECK_FALSE(ids.damage_type("generic"));
 }
 
 TEST_CASE("a bot is sent the same entries and tags as the retail client, each entry with NBT") {

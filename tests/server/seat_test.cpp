@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <random>
+#include <ranges>
 #include <vector>
 
 #include "minecraft/outbound/stage.hpp"
@@ -39,7 +40,7 @@ struct Player {
     return must(viewer().book(must(make_show("show", replay)), placement));
   }
 
-  void wait(int ticks) {
+  void wait(int ticks) const {
     for (; ticks > 0; --ticks) {
       seat->tick();
     }
@@ -47,10 +48,11 @@ struct Player {
 
   /// The fields of the last such packet to reach the client.
   PacketReader last(Play kind) const {
-    const auto found = std::find_if(screen.rbegin(), screen.rend(), [&](const Bytes& packet) {
+    const auto newest_first = std::views::reverse(screen);
+    const auto found = std::ranges::find_if(newest_first, [&](const Bytes& packet) {
       return PacketReader{packet}.varint() == version.id(kind);
     });
-    REQUIRE(found != screen.rend());
+    REQUIRE(found != newest_first.end());
     PacketReader in{*found};
     in.varint();
     return in;

@@ -56,10 +56,12 @@ void Avatar::respawn(std::uint8_t mode, std::uint8_t previous_mode) {
 void Avatar::see(FromServer& in, std::int64_t now) {
   switch (*in.kind) {
     case Play::position:
-      return see_teleport(in);
+      see_teleport(in);
+      break;
     case Play::player_rotation:
     case Play::face_player:
-      return see_turn(in);
+      see_turn(in);
+      break;
     case Play::game_state_change:
       in.skip(1);
       life_.previous_mode =
@@ -67,35 +69,41 @@ void Avatar::see(FromServer& in, std::int64_t now) {
       if (life_.abilities) {
         life_.abilities->flags = flags_for(life_.mode, life_.abilities->flags);
       }
-      return;
+      break;
     case Play::abilities:
       life_.abilities = {in.byte(), in.fixed<float>(), in.fixed<float>()};
-      return;
+      break;
     case Play::update_health:
       life_.health = in.real();
-      return life_.notes.keep(in);
+      life_.notes.keep(in);
+      break;
     case Play::entity_effect:
     case Play::remove_entity_effect:
-      return see_effect(in, now);
+      see_effect(in, now);
+      break;
     case Play::set_cooldown:
-      return see_cooldown(in, now);
+      see_cooldown(in, now);
+      break;
     case Play::held_item_slot:
       held_slot_ = in.byte();  // A VarInt from 769, which is the same for all nine.
-      return;
+      break;
     case Play::open_window:
     case Play::open_horse_window:
       life_.window = read_window(in);
       life_.inventory_in_doubt = true;  // What happens to their items is now said of that window.
-      return;
+      break;
     case Play::close_window:
-      return life_.window.reset();
+      life_.window.reset();
+      break;
     case Play::window_items:
     case Play::set_slot:
     case Play::set_player_inventory:
     case Play::set_cursor_item:
-      return see_inventory(in);
+      see_inventory(in);
+      break;
     default:
-      return life_.notes.keep(in);
+      life_.notes.keep(in);
+      break;
   }
 }
 

@@ -46,7 +46,7 @@ ChunkPacket::Container ChunkPacket::read_container(inbound::Packet& in, std::siz
   Container container{.bits = in.byte()};
   if (container.bits == 0) {
     container.palette = {in.varint()};
-  } else if (container.bits <= (blocks ? 8 : 3)) {
+  } else if (container.bits <= (blocks ? 8U : 3U)) {
     container.palette = in.list(256, [&] { return in.varint(); });
     container.bits = std::max<std::size_t>(container.bits, blocks ? 4 : 1);
   }

@@ -10,7 +10,7 @@
 
 namespace afterimage::minecraft::live {
 
-/// A `map_chunk` packet, deflated. Most of one is light, so that makes it about ten times smaller.
+/// A `map_chunk` packet, deflated. Most of one is light levels, which repeat.
 struct PackedChunk {
   Bytes deflated;
   std::size_t size = 0;

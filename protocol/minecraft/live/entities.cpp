@@ -117,30 +117,40 @@ void Entities::see_about(Entity& entity, std::int32_t id, FromServer& in) {
     case Play::rel_entity_move:
     case Play::entity_move_look:
     case Play::entity_look:
-      return see_step(entity, in);
+      see_step(entity, in);
+      break;
     case Play::entity_head_rotation:
       entity.head_yaw = in.angle();
-      return;
+      break;
     case Play::entity_teleport:
     case Play::sync_entity_position:
-      return see_placement(entity, in);
+      see_placement(entity, in);
+      break;
     case Play::move_minecart:
-      return see_minecart(entity, in);
+      see_minecart(entity, in);
+      break;
     case Play::entity_metadata:
-      return see_metadata(entity, id, in);
+      see_metadata(entity, id, in);
+      break;
     case Play::entity_equipment:
-      return see_equipment(entity, id, in);
+      see_equipment(entity, id, in);
+      break;
     case Play::entity_update_attributes:
-      return see_attributes(entity, id, in);
+      see_attributes(entity, id, in);
+      break;
     case Play::entity_effect:
-      return entity.notes.keep(in, in.varint());
+      entity.notes.keep(in, in.varint());
+      break;
     case Play::remove_entity_effect:
-      return entity.notes.forget({Play::entity_effect, in.varint()});
+      entity.notes.forget({Play::entity_effect, in.varint()});
+      break;
     case Play::set_passengers:
     case Play::attach_entity:
-      return entity.ties.keep(in);
+      entity.ties.keep(in);
+      break;
     default:
-      return entity.notes.keep(in);
+      entity.notes.keep(in);
+      break;
   }
 }
 

@@ -17,23 +17,29 @@ void Level::see(FromServer& in, std::int64_t now) {
   constexpr std::uint8_t rain_stops = 2;
   switch (*in.kind) {
     case Play::update_time:
-      return see_time(in);
+      see_time(in);
+      break;
     case Play::game_state_change: {
       const std::uint8_t event = in.byte();
-      return notes_.keep(in, event == rain_stops ? rain_starts : event);
+      notes_.keep(in, event == rain_stops ? rain_starts : event);
+      break;
     }
     case Play::initialize_world_border:
       in.skip(16);  // Its centre.
       see_resizing(in, now);
-      return notes_.keep(in);
+      notes_.keep(in);
+      break;
     case Play::world_border_lerp_size:
       see_resizing(in, now);
-      return notes_.keep(in);
+      notes_.keep(in);
+      break;
     case Play::world_border_size:
       resizing_.reset();
-      return notes_.keep(in);
+      notes_.keep(in);
+      break;
     default:
-      return notes_.keep(in);
+      notes_.keep(in);
+      break;
   }
 }
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace afterimage::minecraft {
@@ -62,7 +63,7 @@ std::optional<Tree> read_tree(ByteView fields, std::int32_t protocol, std::strin
   std::vector<std::int32_t> namesakes;
   std::vector<std::int32_t> children;
 
-  for (std::int32_t node = 0; static_cast<std::size_t>(node) < nodes && in.ok(); ++node) {
+  for (std::int32_t node = 0; std::cmp_less(node, nodes) && in.ok(); ++node) {
     const std::uint8_t flags = in.byte();
     const ByteView before = first.first(first.size() - in.rest().size());
     children.resize(in.count());
