@@ -178,7 +178,9 @@ test("the example's /duel is watched in place, and leaves the world as it is", a
   const duel = (await untilListed(data)).find(({ kind }) => kind === "duel");
   assert(text.includes(duel.id));
   assert.deepEqual([duel.label, duel.captured, duel.interrupted], ["Ada against Bo", false, false]);
-  const { places } = checkPaths(await readExport(t, duel.id, data), paths, squid.notes);
+  const rows = await readExport(t, duel.id, data);
+  const { places, ticksOut, allowed } = checkPaths(rows, paths, squid.notes);
+  t.diagnostic(`${places} places, ${ticksOut.toFixed(2)} ticks out, of ${allowed} allowed`);
   assert(places >= 20, `the recording has only ${places} places`);
 
   assert.deepEqual(ada.received("respawn"), [], "Ada watched in place");

@@ -9,7 +9,7 @@ import { test } from "node:test";
 import { Afterimage, AfterimageError } from "../../protocol/api/node/afterimage.mjs";
 import { defer } from "./support/cleanup.mjs";
 import { ClientHost } from "./support/client-host.mjs";
-import { until } from "./support/patience.mjs";
+import { poll, until } from "./support/patience.mjs";
 import { offlineUuid, startUpstream } from "./support/upstream.mjs";
 import { join } from "./support/viewer.mjs";
 
@@ -217,12 +217,10 @@ it("bounds what waits for a stalled Afterimage, and then starts afresh", async (
 
   host.thaw();
   await once(afterimage, "connect");
-  let entries = [];
-  while (entries.length === 0) {
-    entries = await afterimage.list();
-  }
-  assert.equal(entries[0].interrupted, true);
-  await host.checkWalk(entries[0].id);
+  await poll("the recording to be kept", async () => (await afterimage.list()).length > 0);
+  const [entry] = await afterimage.list();
+  assert.equal(entry.interrupted, true);
+  await host.checkWalk(entry.id);
 });
 
 it("finishes its calls and cancels its recorders as it closes", async (t, host) => {

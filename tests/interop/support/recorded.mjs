@@ -4,9 +4,8 @@
 
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 
-import { patience } from "./patience.mjs";
+import { poll } from "./patience.mjs";
 import { scratchFolder, succeed } from "./program.mjs";
 
 /**
@@ -16,15 +15,13 @@ import { scratchFolder, succeed } from "./program.mjs";
  * @returns {Promise<any[]>}
  */
 export async function untilListed(data) {
-  const deadline = performance.now() + patience;
-  while (performance.now() < deadline) {
-    const entries = JSON.parse(await succeed("list", "--json", "--data", data));
-    if (entries.length > 0) {
-      return entries;
-    }
-    await sleep(200);
-  }
-  throw new Error("gave up waiting for a recording to be listed");
+  /** @type {any[]} */
+  let entries = [];
+  await poll("a recording to be listed", async () => {
+    entries = JSON.parse(await succeed("list", "--json", "--data", data));
+    return entries.length > 0;
+  });
+  return entries;
 }
 
 /**

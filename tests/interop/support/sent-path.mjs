@@ -6,7 +6,7 @@
 
 import assert from "node:assert/strict";
 
-/** @typedef {Point & { time: number }} Step When it was sent, in milliseconds of `hrtime`. */
+/** @typedef {Point & { time: number, teleport?: boolean }} Step In milliseconds of `hrtime`. */
 /** @typedef {{ name: string, steps: Step[] }} Path */
 
 const tolerance = 0.002;
@@ -22,13 +22,17 @@ const milliseconds = (time) => Number(time / 1000n) / 1000;
 const near = (a, b) => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z) <= tolerance;
 
 /**
- * Starts to note each position that a bot sends. It must be standing still.
+ * Starts to note each position that a bot sends, or is teleported to. It must be standing still.
  *
  * @param {Viewer} viewer
  * @returns {Path}
  */
 export function notePath({ bot, client }) {
+  /** @type {Step[]} */
   const steps = [{ ...bot.entity.position, time: -Infinity }];
+  client.on("position", (/** @type {Point} */ { x, y, z }) => {
+    steps.push({ x, y, z, time: milliseconds(process.hrtime.bigint()), teleport: true });
+  });
   const write = client.write.bind(client);
   client.write = (/** @type {string} */ name, /** @type {any} */ packet) => {
     if (name === "position" || name === "position_look") {
@@ -65,16 +69,19 @@ function disturbance(reports, notes, paths) {
   const start = Math.min(...paths.map(({ steps }) => steps[1].time));
   const laps = reports.slice(1).map(({ time }, i) => ({ time, length: time - reports[i].time }));
   const delays = paths.flatMap(({ name, steps }) =>
-    steps.slice(1).map(({ x, y, z, time }) => {
-      const arrival = notes.find(
-        (note) =>
-          note.moved === name &&
-          milliseconds(note.time) >= time &&
-          note.to &&
-          near(note.to, { x, y, z }),
-      );
-      return arrival ? milliseconds(arrival.time) - time : 0;
-    }),
+    steps
+      .slice(1)
+      .filter(({ teleport }) => !teleport)
+      .map(({ x, y, z, time }) => {
+        const arrival = notes.find(
+          (note) =>
+            note.moved === name &&
+            milliseconds(note.time) >= time &&
+            note.to &&
+            near(note.to, { x, y, z }),
+        );
+        return arrival ? milliseconds(arrival.time) - time : 0;
+      }),
   );
   const slips = laps
     .filter(({ time }) => time > start)
@@ -108,7 +115,9 @@ export function checkPaths(rows, paths, notes) {
       assert(found >= 0, `${name} never sent ${row.x}, ${row.y}, ${row.z}, of tick ${row.tick}`);
       places += Number(found > first);
       first = found;
-      const next = steps.find((step, i) => i > first && !near(step, place));
+      // A respawn takes back a step that was on its way, and the place before it holds again.
+      const again = steps.findLastIndex((step) => step.teleport && near(step, place));
+      const next = steps.find((step, i) => i > Math.max(first, again) && !near(step, place));
       earliest = Math.max(earliest, tickAt(reports, steps[first].time) - row.tick);
       latest = Math.min(latest, tickAt(reports, next?.time ?? Infinity) - row.tick);
     }
