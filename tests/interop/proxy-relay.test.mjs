@@ -105,7 +105,7 @@ describe("the relay", { concurrency: 3 }, () => {
   test("relays the server list's ping", async (t) => {
     const { port } = await proxyFor(t, await startUpstream(t));
     const status = await minecraftProtocol.ping({ host: "127.0.0.1", port, version: "1.21.4" });
-    assert.equal(status.description.text, "A scripted server");
+    assert.match(JSON.stringify(status), /"description":{"text":"A scripted server"}/);
   });
 
   test("goes on copying bytes after a frame that it cannot read", async (t) => {
@@ -154,7 +154,7 @@ describe("the relay", { concurrency: 3 }, () => {
   test("tells a player when the server is down, and when it stops itself", async (t) => {
     const placeholder = createServer().listen(0, "127.0.0.1");
     await once(placeholder, "listening");
-    const closed = placeholder.address();
+    const closed = Object(placeholder.address());
     await once(placeholder.close(), "close");
     const early = tap(t, await proxyFor(t, closed), "Ada");
     await until("the refusal", () => !early.connected);
