@@ -84,13 +84,14 @@ class Theatre final : public login::Host {
   }
 
   void tick() override {
-    std::erase_if(connections_, [](const auto& connection) { return !connection->is_open(); });
+    sweep();
     std::size_t chunks = chunks_a_tick;
     ++turn_;
     for (std::size_t i = 0; i < connections_.size(); ++i) {
       chunks -=
           connections_[(turn_ + i) % connections_.size()]->tick(std::min(chunks, chunks_a_viewer));
     }
+    sweep();  // Somebody who has just been dropped must no longer be counted as here.
   }
 
   void close() override {
@@ -102,6 +103,10 @@ class Theatre final : public login::Host {
   bool closed() const override { return connections_.empty(); }
 
  private:
+  void sweep() {
+    std::erase_if(connections_, [](const auto& connection) { return !connection->is_open(); });
+  }
+
   House house_;
   std::vector<std::unique_ptr<Connection>> connections_;
   std::size_t turn_ = 0;
