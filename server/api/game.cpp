@@ -21,6 +21,12 @@ constexpr std::size_t max_open_bytes = std::size_t{256} << 20;
 constexpr std::size_t bytes_an_item = 160;  // Besides its text, which is about as long as it came.
 constexpr auto stall = 2s;
 
+/// Whether a game can have counted so many ticks in this time. If not, it has restarted, or they
+/// are another count. A game that is catching up runs fast.
+bool could_pass(std::int64_t ticks, std::chrono::duration<double> time, int tick_rate) {
+  return ticks > 0 && std::chrono::duration<double>(ticks) / tick_rate <= 2 * time + 10s;
+}
+
 }  // namespace
 
 Game::Game(Venue& venue) : studio_{venue.studio}, box_{feed(), venue.settings.black_box} {}
@@ -80,8 +86,10 @@ Outcome<> Game::close_tick(Member member, Tick tick) {
     return refuse(Failure::LIMIT, fmt::format("tick {} is beyond 2^53", tick.count));
   }
   if (std::exchange(timekeeper_, member) != member) {
-    // A game that has restarted counts from the start again.
-    shift_ = last_tick_ ? std::max<std::int64_t>(*last_tick_ + 1 - tick, 0) : 0;
+    const bool follows_on =
+        !last_tick_ ||
+        could_pass(tick - *last_tick_, net::Clock::now() - committed_, terms_.tick_rate);
+    shift_ = follows_on ? 0 : *last_tick_ + 1 - tick;
   }
   if (last_tick_ && tick + shift_ <= *last_tick_) {
     return refuse(Failure::INVALID, fmt::format("tick {} does not come after tick {}", tick.count,
@@ -119,6 +127,9 @@ void Game::tick() {
 
 void Game::prepare_tick() {
   reserved_ = 0;
+  if (mirror_) {
+    mirror_->open_next_tick();
+  }
   for (const auto& weak : before_tick_) {
     if (const auto call = weak.lock()) {
       (*call)();

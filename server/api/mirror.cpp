@@ -23,12 +23,16 @@ Outcome<> Mirror::write(const plugin::Section& section, WorldId world) {
   const SectionPos at{section.at().x(), section.at().y(), section.at().z()};
   const auto old = section_sizes_.find({world, at});
   const bool is_loaded = old != section_sizes_.end();
-  const std::size_t others = ground_size_ - (is_loaded ? old->second : 0);
+  const std::size_t old_size = is_loaded ? old->second : 0;
+  const std::size_t others = ground_size_ - old_size;
 
   if (*cube) {
     const std::size_t size = (*cube)->memory();
     if (others + size > max_ground_size) {
       return refuse(Failure::LIMIT, "a feed has room for 1 GiB of ground: unload some");
+    }
+    if (former_ground_size_ + old_size > max_ground_size) {
+      return refuse(Failure::LIMIT, "1 GiB of former ground is waiting for a push that has a tick");
     }
     ground_size_ = others + size;
     section_sizes_[{world, at}] = size;
@@ -38,6 +42,7 @@ Outcome<> Mirror::write(const plugin::Section& section, WorldId world) {
     section_sizes_.erase(old);
     studio_->feed().unload(at, world);
   }
+  former_ground_size_ += old_size;
   return {};
 }
 

@@ -22,6 +22,8 @@ class Mirror {
   /// All but its tracks, which may name an actor that has yet to be written.
   Outcome<> write(const plugin::Body& body, WorldId world, Game::Member from);
 
+  /// The feed has let go of the ground that was replaced or unloaded.
+  void open_next_tick() { former_ground_size_ = 0; }
   /// Removes the actors that this member was the last to describe.
   void forget(Game::Member member);
   /// When a player was removed, if that was lately.
@@ -44,6 +46,7 @@ class Mirror {
   std::map<Uuid, net::Clock::time_point> departures_;
   std::map<std::pair<WorldId, SectionPos>, std::size_t> section_sizes_;
   std::size_t ground_size_ = 0;
+  std::size_t former_ground_size_ = 0;
   std::unordered_set<std::string> block_names_;  // A feed never forgets one.
 };
 

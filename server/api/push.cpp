@@ -19,13 +19,17 @@ bool has_state(const plugin::Changes& changes) {
          std::ranges::any_of(changes.bodies(), is_stated);
 }
 
-std::size_t items_in(const plugin::Push& push) {
+/// Ground is left out, since the mirror has limits of its own for that.
+Outcome<> reserve_room(const plugin::Push& push, Game& game) {
+  std::size_t bytes = push.ByteSizeLong();
   int items = 0;
   for (const plugin::Changes& changes : push.worlds()) {
-    items += changes.sections_size() + changes.blocks_size() + changes.bodies_size() +
-             changes.marks_size();
+    items += changes.blocks_size() + changes.bodies_size() + changes.marks_size();
+    for (const plugin::Section& section : changes.sections()) {
+      bytes -= static_cast<std::size_t>(section.GetCachedSize());
+    }
   }
-  return static_cast<std::size_t>(items);
+  return game.reserve(bytes, static_cast<std::size_t>(items));
 }
 
 /// One push on its way into a feed.
@@ -35,7 +39,7 @@ class Writing {
       : push_{&push}, game_{&game}, feed_{&game.feed()}, from_{from} {}
 
   Outcome<> run() && {
-    if (allow(game_->reserve(push_->ByteSizeLong(), items_in(*push_)))) {
+    if (allow(reserve_room(*push_, *game_))) {
       write_changes();
     }
     if (push_->has_tick()) {

@@ -107,5 +107,35 @@ TEST_CASE("changes that no tick closes are refused at a limit, until one does") 
   CHECK(site.game.feed().find(*Uuid::parse(ann)));
 }
 
+TEST_CASE("ground takes none of the room of the changes that wait for a tick") {
+  Site site{false};
+  REQUIRE(site.game.reserve((std::size_t{256} << 20) - 1000, 0));
+  plugin::Push ground;
+  plugin::Section& section = *ground.add_worlds()->add_sections();
+  section.add_palette("minecraft:stone");
+  section.mutable_cells()->Resize(Section::volume, 0);
+  CHECK(apply(ground, site.game, pusher));
+  CHECK(apply(ground, site.game, pusher));
+  CHECK(site.game.feed().block_at({}, *site.game.world("")) == "minecraft:stone");
+
+  plugin::Push actors;
+  arrive(actors, ann);
+  CHECK(apply(actors, site.game, pusher));
+}
+
+TEST_CASE("a new timekeeper's ticks are shifted to follow on, unless they already do") {
+  const auto [its_first, last] = GENERATE(
+      table<std::int64_t, std::int64_t>({{0, 102}, {100, 102}, {140, 141}, {5'000'000, 102}}));
+  constexpr Game::Member successor{2};
+  Site site{false};
+  REQUIRE(site.game.close_tick(pusher, Tick{100}));
+  site.game.leave(pusher);
+  REQUIRE(site.game.close_tick(successor, Tick{its_first}));
+  REQUIRE(site.game.close_tick(successor, Tick{its_first + 1}));
+
+  CHECK(site.recorder.recording());
+  CHECK(must(site.recorder.stop()).last_tick() == Tick{last});
+}
+
 }  // namespace
 }  // namespace afterimage::api
