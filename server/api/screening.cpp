@@ -185,23 +185,46 @@ plugin::Response Screening::status() const {
 }
 
 void Screening::report() {
-  bool speaks = true;
-  for (auto seat = seats_.begin(); seat != seats_.end(); speaks = false) {
+  bool has_spoken = false;  // The next would repeat what one who is leaving has just said.
+  for (auto seat = seats_.begin(); seat != seats_.end();) {
+    const bool speaks = seat == seats_.begin() && !has_spoken;
     bool has_left = false;
     for (const viewing::Event& event : seat->ticket.take_events()) {
       if (const auto* left = std::get_if<viewing::Left>(&event)) {
         has_left = true;
         tell(seat->viewer, *left, seats_.size() == 1);
-      } else if (const auto* marked = std::get_if<viewing::Marked>(&event); marked && speaks) {
-        tell(*marked);
-      } else if (std::holds_alternative<viewing::Ended>(event) && speaks) {
-        plugin::Response ended;
-        ended.mutable_ended()->set_playback(order_.handle);
-        link_->send(ended);
+      } else if (speaks) {
+        has_spoken = true;
+        const auto* marked = std::get_if<viewing::Marked>(&event);
+        marked ? tell(*marked) : tell_end();
+      } else if (std::holds_alternative<viewing::Ended>(event)) {
+        seat->has_untold_end = true;
       }
     }
     seat = has_left ? seats_.erase(seat) : std::next(seat);
   }
+  if (!seats_.empty()) {
+    catch_up(seats_.front());
+  }
+}
+
+/// One who is held at the end when they become the first will not end again.
+void Screening::catch_up(Seat& first) {
+  viewing::Viewer* viewer = first.ticket.viewer();
+  const Playback* playback = viewer ? viewer->playback() : nullptr;
+  const bool has_untold_end = std::exchange(first.has_untold_end, false);
+  if (playback == nullptr || playback->tick() != show_->replay.last_tick()) {
+    told_end_ = false;
+  } else if (has_untold_end && !told_end_) {
+    tell_end();
+  }
+}
+
+void Screening::tell_end() {
+  told_end_ = true;
+  plugin::Response event;
+  event.mutable_ended()->set_playback(order_.handle);
+  link_->send(event);
 }
 
 void Screening::tell(const viewing::Marked& marked) {

@@ -42,6 +42,7 @@ class Screening {
   struct Seat {
     Uuid viewer;
     viewing::Ticket ticket;
+    bool has_untold_end = false;  ///< It ended while another spoke.
   };
 
   Outcome<viewing::Ticket> book(Uuid viewer);
@@ -49,6 +50,8 @@ class Screening {
   plugin::Response status() const;
   void obey();
   void report();
+  void catch_up(Seat& first);
+  void tell_end();
   void tell(const viewing::Marked& marked);
   void tell(Uuid viewer, const viewing::Left& left, bool last);
 
@@ -58,6 +61,7 @@ class Screening {
   std::optional<Answer> opening_;
   viewing::ShowPtr show_;
   std::list<Seat> seats_;
+  bool told_end_ = false;  // And the first viewer has been at the end ever since.
   std::deque<std::pair<plugin::Control, Answer>> controls_;
 };
 

@@ -158,6 +158,35 @@ test("playing through the plugin API", { concurrency: true }, async (outer) => {
     assert.equal(plugin.events("ended").length, 1);
   });
 
+  it("tells of an end that came while another viewer was the first", async (cast) => {
+    const { t, plugin, viewer, viewers } = cast;
+    const hasty = await listener(t, server, "Hasty");
+    plugin.tell({ play: { playback: 1, id, viewers: [...viewers, offlineUuid("Hasty")] } });
+    plugin.tell(control({ pause: true }));
+    await plugin.call(control({ seek: 35 }));
+    await hasty.send("resume");
+    await poll("the end", async () => /\btick 39\b/.test(textOf(await hasty.send("status"))));
+    await plugin.call(control({ status: {} }));
+    assert.deepEqual(plugin.events("ended"), []);
+
+    await viewer.send("leave");
+    await plugin.event("ended");
+    await plugin.call(control({ stop: {} }));
+    assert.deepEqual(plugin.events("ended"), [{ playback: 1 }]);
+  });
+
+  it("tells of one end once, though its first viewer then leaves", async (cast) => {
+    const { t, plugin, viewer, viewers } = cast;
+    await listener(t, server, "Second");
+    plugin.tell({ play: { playback: 1, id, viewers: [...viewers, offlineUuid("Second")] } });
+    plugin.tell(control({ seek: 35 }));
+    await plugin.event("ended");
+    await viewer.send("leave");
+    await plugin.event("left");
+    await plugin.call(control({ stop: {} }));
+    assert.equal(plugin.events("ended").length, 1);
+  });
+
   it("ends a plugin's playbacks when it goes, politely or not", async (cast) => {
     const { t, plugin, viewer, viewers } = cast;
     const polite = await server.plugin(t);
