@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <set>
 #include <system_error>
 #include <vector>
 
@@ -83,39 +84,15 @@ class Line {
   std::uint32_t last_id_ = 0;
 };
 
-/// One for each process that may have the player.
-Result<std::vector<Line>> dial_servers(const Settings& settings) {
-  std::vector<Line> lines;
-  if (settings.api) {
-    Result<Descriptor> socket = api::dial(*settings.api, patience);
-    if (!socket) {
-      return fail(Errc::io, fmt::format("no server answers at {}:{}: {}", settings.api->host,
-                                        settings.api->port, socket.error().message));
-    }
-    lines.emplace_back(*std::move(socket));
-    return lines;
-  }
-
-  std::string why = "no server is running with the data folder " + settings.store.data.string() +
-                    ": give the --data, --api or --config that it has";
-  for (const std::filesystem::path& path : api::sockets_in(settings.store.data)) {
-    if (Result<Descriptor> socket = api::dial(path, patience)) {
-      lines.emplace_back(*std::move(socket));
-    } else if (!api::is_abandoned(path)) {
-      why = fmt::format("cannot connect to {}: {}", path.string(), socket.error().message);
-    }
-  }
-  if (lines.empty()) {
-    return fail(Errc::io, why);
-  }
-  return lines;
-}
-
-Outcome<std::string> capture_on(Line& line, const std::string& token,
+Outcome<std::string> capture_on(Descriptor socket, const Settings& settings,
                                 const CaptureArguments& arguments) {
+  const Result<std::string> token = api::read_token(settings.store.data);
+  if (!token) {
+    return refuse(token.error());
+  }
   plugin::Request hello;
   hello.mutable_hello()->set_version(api::version);
-  hello.mutable_hello()->set_token(token);
+  hello.mutable_hello()->set_token(*token);
   hello.mutable_hello()->set_plugin("afterimage capture");
 
   plugin::Request capture;
@@ -124,34 +101,73 @@ Outcome<std::string> capture_on(Line& line, const std::string& token,
     capture.mutable_capture()->set_seconds_before(
         static_cast<std::uint32_t>(std::max(*arguments.seconds, 0)));
   }
+  Line line{std::move(socket)};
   return line.ask(hello)
       .and_then([&](const plugin::Response& /*welcome*/) { return line.ask(capture); })
       .map([](const plugin::Response& response) { return response.receipt().id(); });
 }
 
-}  // namespace
-
-Result<> run_capture(const Settings& settings, const CaptureArguments& arguments) {
-  Result<std::vector<Line>> lines = dial_servers(settings);
-  const Result<std::string> token =
-      lines.and_then([&](const auto& /*lines*/) { return api::read_token(settings.store.data); });
-  if (!token) {
-    return fail(token.error());
+Outcome<std::string> capture_at(const Address& address, const Settings& settings,
+                                const CaptureArguments& arguments) {
+  Result<Descriptor> socket = api::dial(address, patience);
+  if (!socket) {
+    return refuse(Failure::UNAVAILABLE, fmt::format("no server answers at {}:{}: {}", address.host,
+                                                    address.port, socket.error().message));
   }
+  return capture_on(*std::move(socket), settings, arguments);
+}
 
+/// The process that listens there, or 0 if it cannot be seen, as in another container.
+pid_t process_behind(const Descriptor& socket) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size);
+  return peer.pid;
+}
+
+/// Each process is dialled only in its turn, since it will not wait long for a hello.
+Outcome<std::string> capture_in_folder(const Settings& settings,
+                                       const CaptureArguments& arguments) {
+  std::set<pid_t> asked;
   std::vector<api::Refusal> refusals;
-  for (Line& line : *lines) {
-    const Outcome<std::string> id = capture_on(line, *token, arguments);
-    if (id) {
-      fmt::print("{}\n", *id);
-      return {};
+  for (const std::filesystem::path& path : api::sockets_in(settings.store.data)) {
+    Result<Descriptor> socket = api::dial(path, patience);
+    if (!socket) {
+      if (!api::is_abandoned(path)) {
+        refusals.push_back(
+            {Failure::UNAVAILABLE,
+             fmt::format("cannot connect to {}: {}", path.string(), socket.error().message)});
+      }
+    } else if (const pid_t process = process_behind(*socket);
+               process == 0 || asked.insert(process).second) {
+      Outcome<std::string> id = capture_on(*std::move(socket), settings, arguments);
+      if (id) {
+        return id;
+      }
+      refusals.push_back(id.error());
     }
-    refusals.push_back(id.error());
+  }
+  if (refusals.empty()) {
+    return refuse(Failure::UNAVAILABLE, "no server is running with the data folder " +
+                                            settings.store.data.string() +
+                                            ": give the --data, --api or --config that it has");
   }
   // Any other failure says more than that of a process which does not have the player.
   std::ranges::stable_partition(refusals,
                                 [](const auto& one) { return one.code != Failure::NOT_FOUND; });
-  return fail(Errc::invalid, refusals.front().message);
+  return refuse(refusals.front());
+}
+
+}  // namespace
+
+Result<> run_capture(const Settings& settings, const CaptureArguments& arguments) {
+  const Outcome<std::string> id = settings.api ? capture_at(*settings.api, settings, arguments)
+                                               : capture_in_folder(settings, arguments);
+  if (!id) {
+    return fail(Errc::invalid, id.error().message);
+  }
+  fmt::print("{}\n", *id);
+  return {};
 }
 
 }  // namespace afterimage::cli

@@ -215,6 +215,30 @@ describe("the plugin API's connection", { concurrency: true }, () => {
     await arena.plugin(t);
   });
 
+  test("capture dials a socket only in its turn, and asks a process once", async (t) => {
+    const data = path.join(scratchFolder(t), "data");
+    mkdirSync(data);
+    const seen = [];
+    for (const name of ["api.sock", "api-9.sock"]) {
+      const slow = createServer((socket) => {
+        seen.push(`dialled ${name}`);
+        socket.once("data", async () => {
+          await sleep(100);
+          seen.push(`asked ${name}`);
+          socket.destroy();
+        });
+      });
+      await once(slow.listen(path.join(data, name)), "listening");
+      t.after(() => slow.close());
+    }
+    await pushPlayer(t, await serveApi(t, "--data", data), "Ann");
+
+    // The server has dialled them too, to see whether they were abandoned.
+    seen.length = 0;
+    await succeed("capture", "Ann", "--data", data);
+    assert.deepEqual(seen, ["dialled api.sock", "asked api.sock", "dialled api-9.sock"]);
+  });
+
   test("a data folder may be too deep for a socket's address", async (t) => {
     const scratch = scratchFolder(t);
     const data = path.join(scratch, "deep".repeat(40));
