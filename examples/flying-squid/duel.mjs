@@ -28,7 +28,7 @@ export function server(serv) {
     tab: ["player"],
     onlyPlayer: true,
     action: (/** @type {string} */ name, /** @type {{ player: Player }} */ { player }) =>
-      start(player, serv.getPlayer(name)),
+      start(player, serv.getPlayer(name), serv.overworld),
   });
 }
 
@@ -51,14 +51,19 @@ export function player(player) {
  *
  * @param {Player} challenger
  * @param {Player | null} opponent
+ * @param {unknown} overworld
  */
-function start(challenger, opponent) {
+function start(challenger, opponent, overworld) {
   if (!opponent || opponent === challenger) {
     return "Usage: /duel <another player>";
   }
   const fighters = [challenger, opponent];
   if (fighters.some((fighter) => duels.has(fighter))) {
     return "One of you is already in a duel.";
+  }
+  // A recorder follows people only in its anchor's world, which is the overworld unless it is named.
+  if (fighters.some((fighter) => fighter.world !== overworld)) {
+    return "You must both be in the overworld.";
   }
 
   const label = `${challenger.username} against ${opponent.username}`;

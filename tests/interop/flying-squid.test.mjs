@@ -198,4 +198,8 @@ test("the example's /duel is watched in place, and leaves the world as it is", a
       return distance(mine.position, theirs.position) < 0.001;
     });
   }
+
+  await squid.banish("Cy");
+  ada.bot.chat("/duel Cy");
+  await hears(ada, "You must both be in the overworld");
 });

@@ -57,7 +57,12 @@ serv.on("newPlayer", (/** @type {any} */ player) => {
   player.on("attack", (/** @type {any} */ attack) => (attack.damage = swordDamage));
 });
 
-process.on("message", (/** @type {any} */ { at, block }) =>
-  serv.setBlock(serv.overworld, new Vec3(at.x, at.y, at.z), stateOf(release, block)),
-);
+process.on("message", (/** @type {any} */ { at, block, banish }) => {
+  if (banish) {
+    serv.getPlayer(banish).world = serv.netherworld;
+    tell({ banished: banish });
+  } else {
+    serv.setBlock(serv.overworld, new Vec3(at.x, at.y, at.z), stateOf(release, block));
+  }
+});
 process.on("disconnect", () => process.exit());

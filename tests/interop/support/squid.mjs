@@ -25,6 +25,7 @@ export const squidRelease = "1.21.4";
  * @property {number} [age] It is about to send this tick in a time packet.
  * @property {string} [moved] It has read a position from this player.
  * @property {Point} [to]
+ * @property {string} [banished]
  */
 
 /**
@@ -50,6 +51,13 @@ export async function startSquid(t, plugins = {}) {
      * @param {string} block Without its namespace: `stone`.
      */
     setBlock: (at, block) => child.send({ at, block }),
+    /** @param {string} name Whom the server is to have in its nether. Their client is not told. */
+    async banish(name) {
+      child.send({ banish: name });
+      await until(`${name} to be banished`, () =>
+        squid.notes.some((note) => note.banished === name),
+      );
+    },
   };
   for (const stream of [child.stdout, child.stderr]) {
     stream?.setEncoding("utf8").on("data", (text) => (squid.output += text));
