@@ -10,7 +10,7 @@ import mineflayer from "mineflayer";
 import { defer } from "./cleanup.mjs";
 import { Ledger } from "./ledger.mjs";
 import { plain, textOf } from "./nbt.mjs";
-import { until } from "./patience.mjs";
+import { patience, until } from "./patience.mjs";
 import { checkRegistries } from "./registry-rules.mjs";
 import { newestRelease } from "./releases.mjs";
 import { checkPacket } from "./rules.mjs";
@@ -79,6 +79,7 @@ export class Viewer {
       version: release,
       auth: "offline",
       keepAlive,
+      checkTimeoutInterval: patience,
       logErrors: false,
       physicsEnabled: false,
       loadInternalPlugins: !hasCorePack,
