@@ -121,7 +121,7 @@ test("the Java client", { concurrency: 2 }, async (outer) => {
   const classPath = await compile(outer);
   const trials = {
     catalog: "records exact ticks over TCP, and works the catalog",
-    largeFile: "moves more ground, and a longer file, than a frame holds",
+    largeFile: "moves more ground, a longer file and a longer push than a frame holds",
     playing: "plays bytes, with every control, and calls back on the game's thread",
     restart: "restates its world and its roles after a restart",
     absence: "fails at once while Afterimage is absent, connects when it comes, and closes",

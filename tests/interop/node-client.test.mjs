@@ -99,6 +99,51 @@ it("moves more ground, and a longer file, than a frame holds", async (t, host) =
   assert.deepEqual(warnings, []);
 });
 
+it("splits a push that is too long for a frame", async (t, host) => {
+  const { afterimage, warnings, push } = connect(t, await host.start());
+  const recorder = afterimage.record(anchor).watch(16);
+  const [became, was] = ["a", "b"].map((letter) => `test:${letter.repeat(1000)}`);
+  const far = Array.from({ length: 2500 }, (_, z) => ({ at: { x: 900, y: 0, z }, became, was }));
+  push(7, {
+    blocks: far,
+    bodies: [
+      { ...arrives(ann, "Ann", 0), tracks: [{ name: "mount", actor: bob }] },
+      arrives(bob, "Bob", 1),
+    ],
+    marks: [{ kind: "duel:won", actor: bob }],
+  });
+  const { id, firstTick, lastTick } = await recorder.stop();
+  assert.deepEqual([firstTick, lastTick], [7, 7]);
+  assert.equal((await host.info(id)).marks["duel:won"], 1);
+  assert.deepEqual(warnings, []);
+});
+
+it("restates an actor that has yet to have a sample", async (t, host) => {
+  const { afterimage, warnings, push } = connect(t, host);
+  await assert.rejects(afterimage.list(), failure("DISCONNECTED"));
+  push(1, { bodies: [{ uuid: ann, actor: { name: "Ann" } }] });
+  await Promise.all([once(afterimage, "connect"), host.start()]);
+  const recorder = afterimage.record(anchor).follow(ann);
+  push(2, { bodies: [{ uuid: ann, sample: at(0) }] });
+  await recorder.stop();
+  assert.deepEqual((await afterimage.list())[0].players, [{ uuid: ann, name: "Ann" }]);
+  assert.equal(warnings.length, 1);
+});
+
+it("stops a recorder and a playback, however many calls are waiting", async (t, host) => {
+  const plugin = connect(t, await host.start());
+  const { afterimage } = plugin;
+  const { id } = await walk(plugin).stop();
+  const playback = await afterimage.play(id, [(await host.seatViewer()).uuid]);
+  const recorder = afterimage.record(anchor).follow(ann);
+  plugin.push(740, {});
+
+  const waiting = Promise.allSettled(Array.from({ length: 1024 }, () => playback.status()));
+  const busy = assert.rejects(afterimage.list(), failure("BUSY"));
+  const [receipt] = await Promise.all([recorder.stop(), playback.stop(), busy, waiting]);
+  assert.equal(receipt.lastTick, 740);
+});
+
 it("plays bytes, with every control and event", async (t, host) => {
   const plugin = connect(t, await host.start());
   const { afterimage, warnings } = plugin;

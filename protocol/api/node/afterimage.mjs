@@ -9,6 +9,7 @@ import { EventEmitter } from "node:events";
 import { Connection } from "./connection.mjs";
 import { AfterimageError } from "./error.mjs";
 import { Memory } from "./memory.mjs";
+import { partsOf } from "./parts.mjs";
 import { play } from "./playback.mjs";
 import { Recorder } from "./recorder.mjs";
 import { anchorAt, blockAt, copyPush, frame, frameOfChanges, splitFile } from "./wire.mjs";
@@ -173,8 +174,10 @@ export class Afterimage extends EventEmitter {
           this.#connection.tell(bytes);
         }
       }
-      message.worlds.forEach((/** @type {object} */ changes) => memory?.change(changes));
-      this.#connection.tell(frame({ push: message }));
+      for (const { worlds, bytes } of partsOf(message, (warning) => this.#warn(warning))) {
+        worlds.forEach((changes) => memory?.change(changes));
+        this.#connection.tell(bytes);
+      }
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
       this.#warn(

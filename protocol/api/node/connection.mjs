@@ -27,6 +27,8 @@ import { Decoder, frame } from "./wire.mjs";
 
 const version = 1;
 const maxCalls = 1024;
+/** A stop that is refused loses a recording, or holds its viewers, so there is room for each. */
+const maxCallsWithStops = 3072;
 /** For calls, and as much again for what is only told. */
 const maxWaitingBytes = 32 * 2 ** 20;
 /** Silence is counted in beats, so that a game that froze does not blame Afterimage for it. */
@@ -76,7 +78,7 @@ export class Connection {
   /**
    * Sends a request, and gives what it is answered with.
    *
-   * @param {object} request
+   * @param {Record<string, any>} request
    * @param {Buffer[]} [uploads] Frames that must go just before it.
    * @returns {Promise<any>}
    */
@@ -87,7 +89,11 @@ export class Connection {
     if (this.#leaving) {
       throw new AfterimageError("DISCONNECTED", "the client is closed");
     }
-    if (this.#calls.size >= maxCalls || this.#waitingBytes.asked >= maxWaitingBytes) {
+    const hasRoom =
+      request.stop || request.control?.stop
+        ? this.#calls.size < maxCallsWithStops
+        : this.#calls.size < maxCalls && this.#waitingBytes.asked < maxWaitingBytes;
+    if (!hasRoom) {
       throw new AfterimageError("BUSY", "too many calls are waiting for Afterimage");
     }
     const id = this.nextNumber();

@@ -13,7 +13,7 @@ import { frameOfChanges, undashed } from "./wire.mjs";
  *   sent, and the changes to it since.
  */
 
-/** @typedef {{ world: string, actor: object, sample: object, tracks: Map<string, object> }} Body */
+/** @typedef {{ world: string, actor: object, sample?: object, tracks: Map<string, object> }} Body */
 
 /** Of actors, and of sections in one world. */
 const maxEntries = 65_536;
@@ -91,7 +91,7 @@ export class Memory {
 
     for (const { uuid, actor, sample, tracks, gone } of changes.bodies) {
       const key = undashed(uuid);
-      if (!this.#bodies.has(key) && actor && sample && this.#hasRoom(this.#bodies, "actors")) {
+      if (!this.#bodies.has(key) && actor && this.#hasRoom(this.#bodies, "actors")) {
         this.#bodies.set(key, { world: changes.world, actor, sample, tracks: new Map() });
       }
       const body = this.#bodies.get(key);
@@ -104,17 +104,14 @@ export class Memory {
     }
   }
 
-  /** The frames that say it all again. Tracks come last, as they may name any actor. */
+  /**
+   * The frames that say it all again. Tracks follow the actors that they may name. Ground comes
+   * last, so that it is what is left out if there is too much for one tick.
+   */
   *frames() {
     yield* this.#appointments.values();
-    for (const [world, { dimension, sections }] of this.#worlds) {
+    for (const [world, { dimension }] of this.#worlds) {
       yield frameOfChanges({ world, dimension });
-      for (const { bytes, blocks } of sections.values()) {
-        yield bytes;
-        if (blocks.size > 0) {
-          yield frameOfChanges({ world, blocks: [...blocks.values()] });
-        }
-      }
     }
     for (const [uuid, { world, actor, sample }] of this.#bodies) {
       yield frameOfChanges({ world, bodies: [{ uuid, actor, sample }] });
@@ -124,6 +121,14 @@ export class Memory {
     }
     for (const [world, { tracks }] of this.#worlds) {
       yield frameOfChanges({ world, tracks: this.#current(tracks) });
+    }
+    for (const [world, { sections }] of this.#worlds) {
+      for (const { bytes, blocks } of sections.values()) {
+        yield bytes;
+        if (blocks.size > 0) {
+          yield frameOfChanges({ world, blocks: [...blocks.values()] });
+        }
+      }
     }
   }
 

@@ -74,6 +74,21 @@ final class Trials extends Rig {
     byte[] file = client.fetch(kept.id()).join();
     equal(file.length > 1 << 20, true);
     equal(client.importFile(file).join().digest(), kept.digest());
+
+    Push crowded = new Push().tick(2).set(ANN, "mount", BOB).add(BOB, Actor.player("Bob"), at(1));
+    for (int z = 0; z < 2500; z++) {
+      crowded.block(new BlockPos(900, 0, z),
+          "test:"
+              + "a".repeat(1000),
+          "test:"
+              + "b".repeat(1000));
+    }
+    recorder = client.record(ANCHOR).follow(BOB);
+    client.push(crowded);
+    kept = recorder.stop().join();
+    equal(kept.lastTick(), 2L);
+    equal(client.list(new Search().id(kept.id())).join().get(0).players(),
+        List.of(new Entry.Player(BOB, "Bob")));
     equal(WARNINGS, List.of());
   }
 
@@ -186,6 +201,8 @@ final class Trials extends Rig {
     ask("start");
     Afterimage client = client().connect();
     walk(client);
+    Recorder spare = client.record(ANCHOR);
+    spare.cancel();
     client.list(new Search()).join();
     ask("freeze");
 
@@ -195,10 +212,12 @@ final class Trials extends Rig {
 
     var waiting = IntStream.range(0, 1024).mapToObj(i -> client.fetch("x")).toList();
     fails(client.list(new Search()), BUSY, "");
+    CompletableFuture<Receipt> stopped = spare.stop();
     for (int i = 0; i < 40; i++) {
       client.push(new Push().mark(Mark.of("long").text("x".repeat(1 << 20))));
     }
     waiting.forEach(call -> fails(call, DISCONNECTED, "too far behind"));
+    fails(stopped, DISCONNECTED, "too far behind");
 
     ask("thaw");
     until(client::connected);

@@ -21,6 +21,8 @@ final class Connection {
   static final int OWN_ID = 1;
 
   private static final int MAX_CALLS = 1024;
+  /** A stop that is refused loses a recording, or holds its viewers, so there is room for each. */
+  private static final int MAX_CALLS_WITH_STOPS = 3072;
   /** For calls, and as much again for what is only told. */
   private static final long MAX_WAITING_BYTES = 32 << 20;
 
@@ -80,7 +82,7 @@ final class Connection {
     byte[] frame = Frames.of(request.setId(id));
     AfterimageException refusal = Frames.refusal(frame);
     synchronized (this) {
-      refusal = refusal == null ? refusalOfCalls() : refusal;
+      refusal = refusal == null ? refusalOf(request) : refusal;
       if (refusal == null) {
         calls.put(id, answer);
         uploads.forEach(upload -> enqueue(upload, true));
@@ -175,11 +177,14 @@ final class Connection {
     return new AfterimageException(Code.DISCONNECTED, "no connection to Afterimage: " + cause);
   }
 
-  private AfterimageException refusalOfCalls() {
+  private AfterimageException refusalOf(Wire.Request.Builder request) {
     if (leaving) {
       return lost("the client is closed");
     }
-    if (failure == null && (calls.size() >= MAX_CALLS || askedBytes >= MAX_WAITING_BYTES)) {
+    boolean hasRoom = request.hasStop() || request.getControl().hasStop()
+        ? calls.size() < MAX_CALLS_WITH_STOPS
+        : calls.size() < MAX_CALLS && askedBytes < MAX_WAITING_BYTES;
+    if (failure == null && !hasRoom) {
       return new AfterimageException(Code.BUSY, "too many calls are waiting for Afterimage");
     }
     return failure;

@@ -1,9 +1,9 @@
 package afterimage;
 
 import afterimage.AfterimageException.Code;
-import afterimage.wire.Wire;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -49,10 +49,9 @@ final class Link {
   }
 
   void push(Push push) {
-    Wire.Push rest = push.wire();
     List<byte[]> sections = push.sections().stream().map(Frames::of).toList();
-    byte[] frame = Frames.of(Frames.request().setPush(rest));
-    AfterimageException refusal = Frames.refusal(frame);
+    List<Part> all = Part.allOf(push.wire());
+    List<Part> parts = all.stream().filter(part -> part.refusal() == null).toList();
 
     boolean filledMemory = false;
     synchronized (this) {
@@ -60,18 +59,14 @@ final class Link {
         for (int i = 0; i < sections.size(); i++) {
           memory.load(push.sections().get(i), sections.get(i));
         }
-        rest.getWorldsList().forEach(memory::change);
+        parts.forEach(part -> part.push().getWorldsList().forEach(memory::change));
         filledMemory = memory.hasJustFilled();
       }
       sections.forEach(current::tell);
-      if (refusal == null) {
-        current.tell(frame);
-      }
+      parts.forEach(part -> current.tell(part.frame()));
     }
 
-    if (refusal != null) {
-      callbacks.warn(refusal);
-    }
+    all.stream().map(Part::refusal).filter(Objects::nonNull).forEach(callbacks::warn);
     if (filledMemory) {
       callbacks.warn(new AfterimageException(Code.LIMIT, Memory.FULL));
     }

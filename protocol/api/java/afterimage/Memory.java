@@ -80,8 +80,9 @@ final class Memory {
   }
 
   /**
-   * The frames that say it all again, each to be encoded later and with no lock. Tracks come last,
-   * as they may name any actor.
+   * The frames that say it all again, each to be encoded later and with no lock. Tracks follow the
+   * actors that they may name. Ground comes last, so that it is what is left out if there is too
+   * much for one tick.
    */
   List<Supplier<byte[]>> frames() {
     List<Supplier<byte[]>> frames = new ArrayList<>();
@@ -92,12 +93,6 @@ final class Memory {
       if (!world.dimension.isEmpty()) {
         say.accept(in(name).setDimension(world.dimension));
       }
-      for (Section section : world.sections.values()) {
-        frames.add(section::frame);
-        if (!section.blocks().isEmpty()) {
-          say.accept(in(name).addAllBlocks(section.blocks().values()));
-        }
-      }
     });
     bodies.forEach((uuid, body) -> {
       say.accept(in(body.world).addBodies(named(uuid).setActor(body.actor).setSample(body.sample)));
@@ -106,6 +101,14 @@ final class Memory {
       say.accept(in(body.world).addBodies(named(uuid).addAllTracks(current(body.tracks))));
     });
     worlds.forEach((name, world) -> say.accept(in(name).addAllTracks(current(world.tracks))));
+    worlds.forEach((name, world) -> {
+      for (Section section : world.sections.values()) {
+        frames.add(section::frame);
+        if (!section.blocks().isEmpty()) {
+          say.accept(in(name).addAllBlocks(section.blocks().values()));
+        }
+      }
+    });
     return frames;
   }
 
