@@ -134,9 +134,9 @@ Outcome<std::string> capture_in_folder(const Settings& settings,
     Result<Descriptor> socket = api::dial(path, patience);
     if (!socket) {
       if (!api::is_abandoned(path)) {
-        refusals.push_back(
-            {Failure::UNAVAILABLE,
-             fmt::format("cannot connect to {}: {}", path.string(), socket.error().message)});
+        refusals.emplace_back(
+            Failure::UNAVAILABLE,
+            fmt::format("cannot connect to {}: {}", path.string(), socket.error().message));
       }
     } else if (const pid_t process = process_behind(*socket);
                process == 0 || asked.insert(process).second) {
