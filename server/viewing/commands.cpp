@@ -211,6 +211,21 @@ Result<Reply> run_command(Viewer& viewer, std::string_view line) {
   return command->run(viewer, line);
 }
 
+Intent intent_of(Viewer& viewer, std::string_view line) {
+  const bool ours = boost::iequals(take_word(line), viewer.command());
+  const Command* command = find_command(take_word(line), viewer.auditorium().live());
+  if (!ours || command == nullptr) {
+    return Intent::none;
+  }
+  if (command->run == watch) {
+    return Intent::start;
+  }
+  if (command->run == leave && line.empty()) {
+    return Intent::end;
+  }
+  return command->needs == Needs::playback ? Intent::control : Intent::none;
+}
+
 Completions complete_command(Viewer& viewer, std::string_view line) {
   const bool live = viewer.auditorium().live();
   const std::string prefix = fmt::format("/{} ", viewer.command());

@@ -27,6 +27,11 @@ std::vector<minecraft::Subcommand> subcommands(bool live);
 /// `line` has no slash. An error's message is for the player.
 Result<Reply> run_command(Viewer& viewer, std::string_view line);
 
+/// What a command does to a viewing.
+enum class Intent { none, start, control, end };
+
+Intent intent_of(Viewer& viewer, std::string_view line);
+
 struct Completions {
   std::size_t start = 0;  ///< The byte of the line from which they replace it.
   std::vector<std::string> words;

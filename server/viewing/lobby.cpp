@@ -83,7 +83,8 @@ auto no_such(std::string_view id) {
 
 /// Reads what follows the id.
 Result<Placement> read_placement(Viewer& viewer, std::string_view words) {
-  Placement placement{.hold = !viewer.auditorium().live()};
+  const bool staff = viewer.programme().is_staff(viewer.patron());
+  Placement placement{.hold = !viewer.auditorium().live(), .only_at_home = !staff};
   const std::string_view first = take_word(words);
   if (boost::iequals(first, "stage")) {
     placement.way = Placement::Way::stage;
@@ -106,7 +107,7 @@ Result<Placement> read_placement(Viewer& viewer, std::string_view words) {
     return refuse("Usage: /replay watch ID [stage | here | at X Y Z]");
   }
   // A crater played into a hillside shows what is inside it.
-  if (!placement.anchors.empty() && !viewer.programme().is_staff(viewer.patron())) {
+  if (!placement.anchors.empty() && !staff) {
     return refuse("Choosing the place is for staff.");
   }
   return placement;

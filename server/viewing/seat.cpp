@@ -82,21 +82,25 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
     if (placement.way != Way::best) {
       return placement.way;
     }
-    return has_arena(show, placement.anchors) ? Way::in_place : Way::stage;
+    return has_arena(show, placement) ? Way::in_place : Way::stage;
   }
 
-  bool has_arena(const Show& show, std::span<const BlockPos> anchors) const {
+  bool has_arena(const Show& show, const Placement& placement) const {
+    const std::span<const BlockPos> anchors = placement.anchors;
     const minecraft::live::Mirror& mirror = booth_.mirror();
     const auto loaded = [&](BlockPos at) {
       return mirror.chunks().has(minecraft::ChunkPos::of(at));
     };
     const auto in_this_world = [&](const Scene& scene) {
-      return scene.world.name.empty() || minecraft::without_namespace(scene.world.name) ==
-                                             minecraft::without_namespace(mirror.world());
+      return scene.world.name.empty() ? !placement.only_at_home
+                                      : minecraft::without_namespace(scene.world.name) ==
+                                            minecraft::without_namespace(mirror.world());
     };
     const std::span<const Scene> scenes = show.replay.scenes();
+    const Header& header = show.replay.header();
+    const bool foreign = placement.only_at_home && header.server != venue_->settings.store.server;
     if (anchors.empty() &&
-        (show.replay.header().captured || !std::ranges::all_of(scenes, in_this_world))) {
+        (header.captured || foreign || !std::ranges::all_of(scenes, in_this_world))) {
       return false;
     }
     for (std::size_t i = 0; i < scenes.size(); ++i) {

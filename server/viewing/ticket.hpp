@@ -31,6 +31,9 @@ struct Placement {
   std::vector<BlockPos> anchors;
   /// Whether the last frame stays until somebody leaves. Otherwise it stays for two seconds.
   bool hold = false;
+  /// Whether `best` is in place only if the recording names this very server and world. Another
+  /// arena's craters would show what is behind the walls of this one.
+  bool only_at_home = false;
 };
 
 /// Why a viewing is over.

@@ -217,13 +217,16 @@ bool Viewer::request(std::string_view line, std::optional<std::int32_t> completi
   if (requests_.size() == most_requests) {
     return false;
   }
-  requests_.push_back({std::string{line.substr(0, longest_line)}, completion});
+  line = line.substr(0, longest_line);
+  requests_.push_back(
+      {std::string{line}, completion, completion ? Intent::none : intent_of(*this, line)});
   return true;
 }
 
 void Viewer::answer_requests() {
   for (std::size_t n = 0; n < requests_a_tick && !requests_.empty() && !errand_; ++n) {
-    const auto& [line, completion] = requests_.front();
+    const auto& [line, completion, intent] = requests_.front();
+    errand_intent_ = intent;
     if (!completion) {
       obey(line);
     } else if (programme_->catalog() && entries_fresh_for_ == 0) {
@@ -236,9 +239,46 @@ void Viewer::answer_requests() {
     requests_.pop_front();
   }
   if (errand_) {
+    overtake_errand();
+  }
+  if (errand_) {
     answer(std::exchange(errand_, nullptr));
   } else if (entries_fresh_for_ > 0) {
     --entries_fresh_for_;
+  }
+}
+
+/// Runs one command that has no need to wait for the catalog.
+void Viewer::overtake_errand() {
+  auto next = std::ranges::find(requests_, Intent::end, &Request::intent);
+  if (next == requests_.end()) {
+    next =
+        std::ranges::find_if(requests_, [](const Request& r) { return r.intent != Intent::none; });
+    if (next != requests_.end() && next->intent == Intent::control &&
+        errand_intent_ != Intent::start) {
+      obey(next->line);
+      requests_.erase(next);
+    }
+    return;
+  }
+
+  // What they asked to watch before they asked to leave is called off, with its controls.
+  const std::string line = next->line;
+  const bool called_off =
+      errand_intent_ == Intent::start ||
+      std::ranges::count(requests_.begin(), next, Intent::start, &Request::intent) > 0;
+  ++next;
+  requests_.erase(std::remove_if(requests_.begin(), next,
+                                 [](const Request& r) { return r.intent != Intent::none; }),
+                  next);
+  if (errand_intent_ == Intent::start) {
+    errand_ = nullptr;
+  }
+  if (called_off) {
+    tell("The replay that you asked for will not start.");
+  }
+  if (!called_off || viewing_ || !auditorium_->live()) {
+    obey(line);
   }
 }
 

@@ -78,7 +78,8 @@ class Viewer {
   void tell(std::string_view text, std::string_view colour = "gray");
 
   /// For a command to return, if its answer must wait: on the tick that finds `future` ready,
-  /// `then` makes the answer from its value, and may wait again. So does their next command.
+  /// `then` makes the answer from its value, and may wait again. So does their next command,
+  /// unless it is `leave`, or controls a playback that is not about to be replaced.
   template <class T, class Then>
   Result<Reply> await(Store::Future<T> future, Then then) {
     errand_ = [future = future.share(), then = std::move(then)]() -> std::optional<Result<Reply>> {
@@ -111,6 +112,7 @@ class Viewer {
   struct Request {
     std::string line;
     std::optional<std::int32_t> completion;
+    Intent intent = Intent::none;
   };
 
   Result<> take_screen();
@@ -123,6 +125,7 @@ class Viewer {
   static Result<Reply> catalog_failed(const Error& error);
   void refresh_entries();
   void answer_requests();
+  void overtake_errand();
   void answer(const Errand& errand);
   std::string complaint(const Error& error) const;
   void report_stand_ins();
@@ -136,6 +139,7 @@ class Viewer {
   std::string_view command_ = usual_command;
   std::deque<Request> requests_;
   Errand errand_;
+  Intent errand_intent_ = Intent::none;
   std::vector<Entry> entries_;
   std::int64_t entries_fresh_for_ = 0;  // In ticks.
   std::size_t stand_ins_reported_ = 0;

@@ -107,7 +107,7 @@ async function visitStage(pair, life, id) {
   viewer.client.write("chat_command", { command: "msg Neighbour in a moment" });
   await link.next("chat_command");
   assert.deepEqual(heard(), [
-    ...["chunk_batch_received", "teleport_confirm", "keep_alive"],
+    ...["chunk_batch_received", "teleport_confirm", "position_look", "keep_alive"],
     ...["message_acknowledgement", "chat_command"],
   ]);
   assert.equal(link.received("teleport_confirm").at(-1).teleportId, teleports.get(link));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <future>
 #include <memory>
 #include <random>
 #include <ranges>
@@ -12,8 +13,10 @@
 #include "minecraft/outbound/stage.hpp"
 #include "reel.hpp"
 #include "server/bare_venue.hpp"
+#include "support/folder.hpp"
 #include "support/games.hpp"
 #include "testing.hpp"
+#include "viewing/hall.hpp"
 #include "viewing/viewer.hpp"
 
 namespace afterimage::viewing {
@@ -24,6 +27,7 @@ using minecraft::PacketWriter;
 using minecraft::clientbound::Play;
 using testing::fails_with;
 using testing::must;
+using Sent = minecraft::serverbound::Play;
 
 constexpr Placement::Way stage = Placement::Way::stage;
 
@@ -64,18 +68,85 @@ struct Player {
     return respawn.string() == "afterimage:stage_1";
   }
 
+  std::size_t count(Play kind) const {
+    return static_cast<std::size_t>(std::ranges::count_if(screen, [&](const Bytes& packet) {
+      return PacketReader{packet}.varint() == version.id(kind);
+    }));
+  }
+
+  /// What the server has heard since this was last asked.
+  std::vector<Sent> take_heard() {
+    std::vector<Sent> kinds;
+    for (const Bytes& packet : std::exchange(heard, {})) {
+      kinds.push_back(*version.named<Sent>(PacketReader{packet}.varint()));
+    }
+    return kinds;
+  }
+
+  void teleport(Vec3 to) { minecraft::send_position(server, {to}, 5); }
+  void confirm() {
+    client.send(Sent::teleport_confirm, [](PacketWriter& out) { out.varint(5); });
+  }
+
+  void move(Vec3 to, bool on_ground) {
+    client.send(Sent::position, [&](PacketWriter& out) {
+      out.vec3(to);
+      out.boolean(on_ground);
+    });
+  }
+
+  /// Puts them on the lobby's floor, in survival mode.
+  void land() {
+    server.send(Play::game_state_change, [](PacketWriter& out) { out.raw(Bytes{3, 0, 0, 0, 0}); });
+    teleport({0.5, 64, 0.5});
+    confirm();
+    move({0.5, 64, 0.5}, true);
+    heard.clear();
+  }
+
+  void set_block(BlockPos at, std::string_view block) {
+    server.send(Play::block_change, [&](PacketWriter& out) {
+      out.position(at);
+      out.varint(*version.blocks().id(block));
+    });
+  }
+
+  /// Its UUID starts with its id.
+  void spawn(std::uint8_t id, std::string_view kind, Vec3 at) {
+    server.send(Play::spawn_entity, [&](PacketWriter& out) {
+      out.varint(id);
+      out.uuid({{id}});
+      out.varint(version.entities().find(kind)->id);
+      out.vec3(at);
+      out.raw(Bytes(server.since(773) ? 5 : 10));
+    });
+  }
+
+  void seat_on(std::uint8_t vehicle, std::uint8_t rider) {
+    server.send(Play::set_passengers,
+                [&](PacketWriter& out) { out.raw(Bytes{vehicle, 1, rider}); });
+  }
+
+  void hear(ByteView packet) { heard.emplace_back(packet.begin(), packet.end()); }
   void show(ByteView packet) { screen.emplace_back(packet.begin(), packet.end()); }
 
   const minecraft::Version& version;
   const Uuid uuid{{7}};
   std::vector<Bytes> screen;
+  std::vector<Bytes> heard;
   testing::BareVenue venue;
-  std::unique_ptr<Seat> seat = Seat::make(
-      venue, version, {uuid, "Ann"}, uuid,
-      {[this](ByteView packet) { show(packet); }, [](ByteView) {}, [] { return false; }});
+  std::unique_ptr<Seat> seat =
+      Seat::make(venue, version, {uuid, "Ann"}, uuid,
+                 {[this](ByteView packet) { show(packet); },
+                  [this](ByteView packet) { hear(packet); }, [] { return false; }});
   minecraft::Outlet server{version, [this](ByteView packet) {
                              if (seat->from_server(Seat::Phase::play, packet)) {
                                show(packet);
+                             }
+                           }};
+  minecraft::Outlet client{version, [this](ByteView packet) {
+                             if (seat->from_client(Seat::Phase::play, packet)) {
+                               hear(packet);
                              }
                            }};
   minecraft::Stage lobby{server, minecraft::RegistryIds::ours(version), {uuid, "Ann"}, 1};
@@ -240,6 +311,307 @@ TEST_CASE("a world that outgrows its limit is given back, and then let go") {
   CHECK(fails_with(player.viewer().watch(show, {}), "too large"));
   player.lobby.show_lobby();
   must(player.viewer().watch(show, {}));
+}
+
+TEST_CASE("the server hears a move after a teleport, so that it does not think a body floats") {
+  Player player{GENERATE(767, 775)};
+  player.land();
+  player.move({0.5, 65.2, 0.5}, false);
+  player.teleport({4.5, 64, 4.5});
+  const bool confirmed_first = GENERATE(false, true);
+  if (confirmed_first) {
+    player.confirm();
+  }
+  const Ticket ticket = player.watch(testing::walk(100), {stage});
+  if (!confirmed_first) {
+    player.confirm();
+  }
+  player.wait(5);
+  CHECK(player.viewer().drawing());
+  CHECK(PacketReader{ByteView{player.heard.back()}.subspan(1)}.vec3() == Vec3{4.5, 64, 4.5});
+  CHECK(player.take_heard() ==
+        std::vector{Sent::position, Sent::teleport_confirm, Sent::position_look});
+}
+
+TEST_CASE("a stage waits for somebody who was teleported off the ground") {
+  Player player;
+  player.land();
+  player.teleport({0.5, 70, 0.5});
+  player.confirm();
+  const Ticket ticket = player.watch(testing::walk(100), {stage});
+  CHECK_FALSE(player.viewer().drawing());
+}
+
+TEST_CASE("a stage waits for a driver's mount to land, and the oars are then let go") {
+  Player player{767};
+  player.land();
+  player.spawn(9, "boat", {0.5, 64, 0.5});
+  player.seat_on(9, 1);
+  const auto drive = [&](double y) {
+    player.client.send(Sent::vehicle_move, [&](PacketWriter& out) {
+      out.vec3({0.5, y, 0.5});
+      out.raw(Bytes(8));
+    });
+    player.wait(1);
+  };
+  player.client.send(Sent::steer_boat, [](PacketWriter& out) { out.raw(Bytes{1, 0}); });
+  player.client.send(Sent::steer_vehicle, [](PacketWriter& out) { out.raw(Bytes(9, 1)); });
+  drive(67);
+  const Ticket ticket = player.watch(testing::walk(100), {stage});
+  CHECK_FALSE(player.viewer().drawing());
+  player.heard.clear();
+  drive(64);
+  CHECK(player.viewer().drawing());
+  CHECK(std::ranges::equal(ByteView{player.heard.back()}.subspan(1), Bytes{0, 0}));
+  CHECK(player.take_heard() ==
+        std::vector{Sent::vehicle_move, Sent::steer_vehicle, Sent::steer_boat});
+}
+
+TEST_CASE("a passenger comes back to where they have been carried") {
+  Player player;
+  player.land();
+  player.spawn(8, "minecart", {0.5, 64, 0.5});
+  player.spawn(9, "pig", {0.5, 64, 0.5});
+  player.seat_on(8, 9);
+  player.seat_on(9, 1);
+  {
+    const Ticket ticket = player.watch(testing::walk(100), {stage});
+    player.server.send(Play::sync_entity_position, [](PacketWriter& out) {
+      out.varint(8);
+      out.vec3({12, 70, 3});
+      out.raw(Bytes(33));
+    });
+    player.wait(2);
+    CHECK(player.viewer().drawing());
+  }
+  PacketReader position = player.last(Play::position);
+  position.varint();
+  CHECK(position.vec3() == Vec3{12, 70, 3});
+}
+
+TEST_CASE("what a player was using is put down as they go to a stage") {
+  Player player;
+  player.land();
+  const auto use = [&](std::uint8_t hand) {
+    player.client.send(Sent::use_item, [&](PacketWriter& out) {
+      out.varint(hand);
+      out.raw(Bytes(9));
+    });
+    player.heard.clear();
+    player.watch(testing::walk(100), {stage});
+  };
+  SECTION("in the main hand, without shooting it") {
+    use(0);
+    CHECK(player.heard.at(0).back() == 1);
+    CHECK(player.heard.at(1).back() == 0);
+    CHECK(player.take_heard() == std::vector{Sent::held_item_slot, Sent::held_item_slot});
+  }
+  SECTION("in the off hand") {
+    use(1);
+    CHECK(player.heard.at(0).at(1) == 5);
+    CHECK(player.take_heard() == std::vector{Sent::block_dig});
+  }
+}
+
+TEST_CASE("a stage ends when the body would fall") {
+  Player player;
+  player.land();
+  player.move({0.9, 64, 0.5}, true);
+  Ticket ticket = player.watch(testing::walk(10), {.way = stage, .hold = true});
+  player.set_block({0, 63, 0}, "air");
+  player.wait(50);
+  REQUIRE(ticket.viewer() != nullptr);  // They are on the edge of the next block.
+  SECTION("its ground is dug away") {
+    player.set_block({1, 63, 0}, "air");
+  }
+  SECTION("it is teleported into the air") {
+    player.teleport({0.5, 80, 0.5});
+  }
+  SECTION("it is teleported to a chunk that never comes") {
+    player.teleport({900, 64, 900});
+    player.wait(39);
+    CHECK(ticket.viewer() != nullptr);
+  }
+  player.wait(1);
+  CHECK(exit_of(ticket) == Exit::disturbed);
+  CHECK(player.is_back());
+}
+
+TEST_CASE("an explosion ends a stage if it throws the body") {
+  Player player{GENERATE(767, 769, 775)};
+  player.land();
+  Ticket ticket = player.watch(testing::walk(100), {stage});
+  const auto explode = [&](float push) {
+    player.server.send(Play::explosion, [&](PacketWriter& out) {
+      out.vec3({3, 64, 3});
+      if (player.server.since(768)) {
+        out.raw(Bytes(player.server.since(773) ? 8 : 0, 1));
+        out.boolean(true);
+        out.vec3({0, 0, push});
+      } else {
+        out.fixed(4.0F);
+        out.raw(Bytes{1, 7, 7, 7});
+        out.raw(Bytes(8));
+        out.fixed(push);
+      }
+      out.raw(Bytes(8, 1));
+    });
+  };
+  explode(0);
+  CHECK(ticket.viewer() != nullptr);
+  explode(0.5);
+  CHECK(exit_of(ticket) == Exit::disturbed);
+  CHECK(player.count(Play::explosion) == 1);
+}
+
+TEST_CASE("a player whose entry the server took away is introduced again, for a while") {
+  Player player;
+  const auto introduce = [&] {
+    player.server.send(Play::player_info, [](PacketWriter& out) {
+      out.raw(Bytes{0x01, 1});
+      out.uuid({{9}});
+      out.string("Shopkeeper");
+      out.count(0);
+    });
+  };
+  introduce();
+  const Bytes introduction = player.screen.back();
+  player.spawn(9, "player", {3, 64, 3});
+  player.server.send(Play::player_remove, [](PacketWriter& out) {
+    out.count(1);
+    out.uuid({{9}});
+  });
+  const Bytes removal = player.screen.back();
+  player.screen.clear();
+
+  player.watch(testing::walk(100), {stage});
+  const auto introduced = std::ranges::find(player.screen, introduction);
+  REQUIRE(introduced != player.screen.end());
+  CHECK(PacketReader{introduced[1]}.varint() == player.version.id(Play::spawn_entity));
+  CHECK(std::ranges::count(player.screen, removal) == 0);
+
+  const bool listed_again = GENERATE(false, true);
+  if (listed_again) {
+    introduce();
+  }
+  player.wait(60);
+  CHECK(std::ranges::count(player.screen, removal) == (listed_again ? 0 : 1));
+}
+
+TEST_CASE("a body that could be stood on is not shown beside the viewer") {
+  const std::string kind = GENERATE("oak_boat", "bamboo_raft", "shulker", "happy_ghast", "pig");
+  const Replay replay = testing::walk(10, [&](Feed& feed, Recorder& recorder, ActorId, int n) {
+    if (n == 0) {
+      recorder.follow(feed.add(testing::entity(kind, "Thing"), testing::at(10, 64, 10)));
+    }
+  });
+  Player player;
+  player.land();
+  const Ticket ticket = player.watch(replay, {Placement::Way::in_place});
+  CHECK(player.count(Play::spawn_entity) == 2);
+  CHECK(player.count(Play::entity_destroy) == 0);
+
+  const std::size_t solid = kind == "pig" ? 0 : 1;
+  player.move({8, 64, 10}, true);
+  player.wait(2);
+  CHECK(player.count(Play::entity_destroy) == solid);
+  player.move({0.5, 64, 0.5}, true);
+  player.wait(2);
+  CHECK(player.count(Play::spawn_entity) == 2 + solid);
+}
+
+TEST_CASE("nothing is reached through a real wall that is drawn as air") {
+  constexpr BlockPos wall{3, 65, 0};
+  const Replay replay = testing::walk(10, [&](Feed& feed, Recorder& recorder, ActorId, int n) {
+    recorder.watch(200);
+    if (n == 1) {
+      feed.block(wall, "air", "stone");
+    }
+  });
+  Player player;
+  player.land();
+  player.set_block(wall, "stone");
+  player.spawn(9, "zombie", {4.5, 64.3, 0.5});
+  const Ticket ticket = player.watch(replay, {.way = Placement::Way::in_place, .hold = true});
+  player.wait(5);
+  const auto reach = [&] {
+    player.client.send(Sent::attack, [](PacketWriter& out) { out.varint(9); });
+    for (const BlockPos at : {BlockPos{4, 65, 0}, BlockPos{0, 65, 4}}) {
+      player.client.send(Sent::block_dig, [&](PacketWriter& out) {
+        out.varint(0);
+        out.position(at);
+        out.raw(Bytes{4, 1});
+      });
+    }
+    return player.take_heard();
+  };
+  CHECK(reach() == std::vector{Sent::block_dig});
+  player.set_block(wall, "air");
+  CHECK(reach() == std::vector{Sent::attack, Sent::block_dig, Sent::block_dig});
+}
+
+TEST_CASE("a player who is not staff sees in place only what names their server and world") {
+  const auto [server, world, at_home] = GENERATE(table<std::string, std::string, bool>(
+      {{"", "afterimage:stage_1", true}, {"other", "afterimage:stage_1", false}, {"", "", false}}));
+  const bool staff = GENERATE(false, true);
+  Feed feed{20};
+  const WorldId in = world.empty() ? WorldId{} : feed.world(world);
+  Recorder recorder = feed.record({{}, in}, {.header = {.server = server}});
+  recorder.follow(feed.add(testing::player("Bo"), testing::at(1, 64, 1), in));
+  must(feed.commit(Tick{1}));
+
+  Player player;
+  must(player.venue.programme.add("duel", must(recorder.stop())));
+  if (staff) {
+    player.venue.programme.grant_staff(player.uuid);
+  }
+  player.viewer().obey("replay watch duel");
+  REQUIRE(player.viewer().drawing());
+  CHECK(player.viewer().on_stage() == (!staff && !at_home));
+}
+
+TEST_CASE("the controls and leave do not wait for the catalog") {
+  Player player;
+  must(player.venue.programme.add("next", testing::walk(100)));
+  Ticket ticket = player.watch(testing::walk(100), {stage});
+  Viewer& viewer = player.viewer();
+  std::promise<Result<>> slow;
+  must(viewer.await(slow.get_future(), [] { return Result<Reply>{}; }));
+
+  for (const char* line : {"replay list", "replay pause", "replay watch next", "replay resume"}) {
+    REQUIRE(viewer.request(line));
+  }
+  player.wait(5);
+  CHECK(viewer.playback()->paused());  // The second control is for the next replay.
+
+  REQUIRE(viewer.request("replay leave"));
+  player.wait(1);
+  CHECK(exit_of(ticket) == Exit::left);
+  slow.set_value({});
+  player.wait(5);
+  CHECK(viewer.show() == nullptr);
+}
+
+TEST_CASE("leave calls off a replay that the catalog is looking for") {
+  const testing::Folder folder;
+  Store store = must(Store::open({.data = folder.path()}));
+  const std::string id = must(store.save(testing::walk(100)).get()).id;
+  Programme programme{Settings{}, &store};
+  programme.grant_staff({});
+  minecraft::Outlet outlet{minecraft::Version::newest(), [](ByteView) {}};
+  Hall hall{outlet, {.name = "Ann"}, 1};
+  Viewer viewer{outlet, programme, hall, {.name = "Ann"}};
+
+  const bool leaves = GENERATE(false, true);
+  REQUIRE(viewer.request("replay watch " + id));
+  REQUIRE(viewer.request(leaves ? "replay leave" : "replay status"));
+  bool started = false;
+  for (int n = 0; n < 4; ++n) {
+    viewer.tick();
+    started = started || viewer.show() != nullptr;
+    must(store.find().get());  // The store works in order.
+  }
+  CHECK(started == !leaves);
 }
 
 TEST_CASE("players who were sent the same chunk share it") {

@@ -9,4 +9,5 @@ target_sources(afterimage_protocol PRIVATE
   mirror.cpp
   notes.cpp
   overlay.cpp
+  roster.cpp
   traffic.cpp)

@@ -1,7 +1,9 @@
 #include "minecraft/live/avatar.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <functional>
 #include <numbers>
 #include <utility>
 
@@ -15,8 +17,10 @@ using clientbound::Play;
 using Sent = serverbound::Play;
 
 constexpr std::uint8_t is_flying = 0x02;
-constexpr std::uint8_t may_fly = 0x04;
+constexpr std::uint8_t can_fly = 0x04;
 constexpr std::int32_t own_window = 0;
+constexpr std::int32_t main_hand = 0;
+constexpr std::int32_t release_item = 5;  // What a `block_dig` may say.
 
 // What an `entity_action` says, as numbered before 771. From then on the first two are gone.
 constexpr std::int32_t start_sneaking = 0;
@@ -29,9 +33,9 @@ std::uint8_t flags_for(std::uint8_t mode, std::uint8_t before) {
   constexpr std::uint8_t cannot_be_hurt = 0x01;
   constexpr std::uint8_t builds_freely = 0x08;
   if (mode == 1) {
-    return cannot_be_hurt | may_fly | builds_freely | (before & is_flying);
+    return cannot_be_hurt | can_fly | builds_freely | (before & is_flying);
   }
-  return mode == 3 ? cannot_be_hurt | may_fly | is_flying : 0;
+  return mode == 3 ? cannot_be_hurt | can_fly | is_flying : 0;
 }
 
 std::int32_t read_window(inbound::Packet& in) {
@@ -119,6 +123,7 @@ void Avatar::see_teleport(FromServer& in) {
     viewpoint_ = to;
     teleport_ = id;
     life_.placed = true;
+    life_.has_moved = life_.on_ground = false;
   }
 }
 
@@ -199,7 +204,7 @@ void Avatar::hear(FromClient& in) {
       hear_move(in);
       break;
     case Sent::abilities:
-      if (auto& abilities = life_.abilities; abilities && (abilities->flags & may_fly) != 0) {
+      if (auto& abilities = life_.abilities; abilities && (abilities->flags & can_fly) != 0) {
         abilities->flags =
             static_cast<std::uint8_t>((abilities->flags & ~is_flying) | (in.byte() & is_flying));
       }
@@ -209,6 +214,15 @@ void Avatar::hear(FromClient& in) {
       break;
     case Sent::player_input:
       keys_down_ = in.byte() != 0;
+      break;
+    case Sent::steer_vehicle:
+      steering_ = std::ranges::any_of(in.rest(), std::identity{});
+      break;
+    case Sent::steer_boat:
+      rowing_ = std::ranges::any_of(in.rest(), std::identity{});
+      break;
+    case Sent::use_item:
+      life_.hand_in_use = in.varint();
       break;
     case Sent::entity_action:
       hear_action(in);
@@ -223,6 +237,7 @@ void Avatar::hear(FromClient& in) {
     case Sent::block_dig: {
       const std::int32_t action = in.varint();  // 3 and 4 drop what they hold.
       life_.inventory_in_doubt = life_.inventory_in_doubt || action == 3 || action == 4;
+      life_.hand_in_use = action == release_item ? std::nullopt : life_.hand_in_use;
       break;
     }
     case Sent::set_creative_slot:
@@ -245,10 +260,29 @@ void Avatar::hear_move(FromClient& in) {
     to.yaw = in.real();
     to.pitch = in.real();
   }
-  const bool on_ground = rides || (in.byte() & 1) != 0;
-  if (in.ok() && !teleport_) {
-    viewpoint_ = to;
-    life_.off_ground = !on_ground;
+  const bool on_ground = !rides && (in.byte() & 1) != 0;
+  if (!in.ok() || teleport_) {
+    return;
+  }
+  viewpoint_ = to;
+  life_.on_ground = on_ground;
+  life_.has_moved = true;
+  if (rides) {
+    life_.ticks_since_driving = 0;
+  }
+}
+
+void Avatar::ride(std::optional<Mount> mount) {
+  constexpr std::int64_t ticks_to_let_go = 20;
+  const std::optional<Mount> before = std::exchange(life_.mount, mount);
+  auto& idle = life_.ticks_since_driving;
+  if (!mount || (before && before->id != mount->id)) {
+    idle.reset();
+  }
+  // What a driver says of their mount is newer than what the server does.
+  const bool driven = idle && ++*idle <= ticks_to_let_go;
+  if (mount && mount != before && !driven && in_range(mount->position)) {
+    viewpoint_.position = mount->position;
   }
 }
 
@@ -262,9 +296,9 @@ void Avatar::hear_action(FromClient& in) {
   }
 }
 
-bool Avatar::falling() const {
+bool Avatar::may_fly() const {
   const std::uint8_t flags = life_.abilities ? life_.abilities->flags : flags_for(life_.mode, 0);
-  return life_.off_ground && (flags & may_fly) == 0;
+  return (flags & can_fly) != 0;
 }
 
 void Avatar::send_action(std::int32_t action) const {
@@ -279,13 +313,52 @@ void Avatar::stand_still() {
   if (std::exchange(keys_down_, false)) {
     server_->send(Sent::player_input, [](PacketWriter& out) { out.byte(0); });
   }
+  if (std::exchange(steering_, false)) {
+    server_->send(Sent::steer_vehicle,
+                  [](PacketWriter& out) { out.raw(std::array<std::uint8_t, 9>{}); });
+  }
+  if (std::exchange(rowing_, false)) {
+    server_->send(Sent::steer_boat,
+                  [](PacketWriter& out) { out.raw(std::array<std::uint8_t, 2>{}); });
+  }
   if (std::exchange(sneaking_, false)) {
     send_action(stop_sneaking);
   }
   if (std::exchange(sprinting_, false)) {
     send_action(stop_sprinting);
   }
+  lower_hand();
   close_window();
+}
+
+/// To let go of a bow would shoot it, and to change slots does not. The off hand has no such way.
+void Avatar::lower_hand() {
+  const std::optional<std::int32_t> hand = std::exchange(life_.hand_in_use, std::nullopt);
+  if (hand == main_hand) {
+    for (const std::int32_t slot : {(held_slot_ + 1) % 9, held_slot_}) {
+      server_->send(Sent::held_item_slot,
+                    [&](PacketWriter& out) { out.fixed(static_cast<std::int16_t>(slot)); });
+    }
+  } else if (hand) {
+    server_->send(Sent::block_dig, [](PacketWriter& out) {
+      out.varint(release_item);
+      out.position({});
+      out.byte(0);    // No face,
+      out.varint(0);  // and nothing to acknowledge.
+    });
+  }
+}
+
+void Avatar::report_position() {
+  if (teleport_ || std::exchange(life_.has_moved, true)) {
+    return;
+  }
+  server_->send(Sent::position_look, [&](PacketWriter& out) {
+    out.vec3(viewpoint_.position);
+    out.fixed(viewpoint_.yaw);
+    out.fixed(viewpoint_.pitch);
+    out.byte(0);  // Off the ground, as a client says after any teleport.
+  });
 }
 
 void Avatar::confirm_teleport() {

@@ -14,6 +14,13 @@ namespace afterimage::minecraft::live {
 /// counts ticks of 50 ms.
 class Avatar {
  public:
+  struct Mount {
+    std::int32_t id = 0;
+    Vec3 position;
+
+    friend bool operator==(const Mount&, const Mount&) = default;
+  };
+
   /// Both outlets must outlive it.
   Avatar(Outlet& to_client, Outlet& to_server) : client_{&to_client}, server_{&to_server} {}
 
@@ -24,6 +31,8 @@ class Avatar {
   void see(FromServer& in, std::int64_t now);
   /// Takes a packet that reaches the server.
   void hear(FromClient& in);
+  /// Every 50 ms, with what they ride on. A passenger's client never says where it is.
+  void ride(std::optional<Mount> mount);
 
   std::int32_t id() const { return id_; }
   std::uint8_t mode() const { return life_.mode; }
@@ -32,12 +41,20 @@ class Avatar {
   float health() const { return life_.health; }
   /// Whether the server has said where they are since they last respawned.
   bool placed() const { return life_.placed; }
-  /// Whether they last said that they were off the ground, and may not fly.
-  bool falling() const;
+  bool may_fly() const;
+  /// Whether they have said, since they were last teleported, that they are on the ground.
+  bool on_ground() const { return life_.on_ground; }
+  /// Whether it is their client that has been moving their mount.
+  bool drives() const { return life_.ticks_since_driving.has_value(); }
 
-  /// Tells the server that they have let go of their keys and closed their window, if it needs
-  /// telling.
+  /// Tells the server that they have let go of their keys, their oars and what they were using, and
+  /// closed their window, if it needs telling.
   void stand_still();
+  /// Tells the server where they are, if it has had no move since a teleport that is confirmed.
+  /// Until then it takes them to be floating if they were before.
+  void report_position();
+  /// The server may have taken no notice of their moves so far.
+  void doubt_moves() { life_.has_moved = false; }
   /// Tells the server that they have had its latest teleport, if it waits to hear that.
   void confirm_teleport();
   /// Tells the server that they have closed the window that it has opened, if any.
@@ -71,7 +88,11 @@ class Avatar {
     std::uint8_t mode = 0;
     std::uint8_t previous_mode = 0;
     bool placed = false;
-    bool off_ground = false;
+    bool has_moved = false;  // Since the last teleport.
+    bool on_ground = false;
+    std::optional<Mount> mount;
+    std::optional<std::int64_t> ticks_since_driving;
+    std::optional<std::int32_t> hand_in_use;
     float health = 20;
     std::optional<Abilities> abilities;
     std::map<std::int32_t, Effect> effects;
@@ -89,6 +110,7 @@ class Avatar {
   void see_inventory(FromServer& in);
   void hear_move(FromClient& in);
   void hear_action(FromClient& in);
+  void lower_hand();
   void send_action(std::int32_t action) const;
 
   Outlet* client_;
@@ -99,6 +121,8 @@ class Avatar {
   std::optional<std::int32_t> teleport_;  // That the server waits to have confirmed.
   std::int32_t held_slot_ = 0;
   bool keys_down_ = false;
+  bool steering_ = false;
+  bool rowing_ = false;
   bool sneaking_ = false;
   bool sprinting_ = false;
 };

@@ -1,6 +1,7 @@
 #include "minecraft/live/booth.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <utility>
 
@@ -16,6 +17,20 @@ constexpr std::int32_t homecoming = Spectator::first_teleport + Spectator::telep
 
 bool is_our_teleport(std::int32_t id) {
   return Spectator::first_teleport <= id && id <= homecoming;
+}
+
+/// Half of the time for which a server lets a body float.
+constexpr int ticks_for_ground = 40;
+
+bool knocks_back(FromServer& explosion) {
+  explosion.vec3();
+  if (explosion.since(768)) {
+    explosion.skip(explosion.since(773) ? 8 : 0);  // Its power, and how many blocks it reached.
+    return explosion.boolean() && explosion.vec3() != Vec3{};
+  }
+  explosion.skip(4);
+  explosion.skip(3 * explosion.count());
+  return Vec3{explosion.real(), explosion.real(), explosion.real()} != Vec3{};
 }
 
 }  // namespace
@@ -117,6 +132,8 @@ std::optional<std::string_view> Booth::harm_in(FromServer in) const {
       return in.varint() == body.id() && std::ranges::any_of(in.rest(), std::identity{})
                  ? std::optional{hit}
                  : std::nullopt;
+    case Play::explosion:
+      return knocks_back(in) ? std::optional{hit} : std::nullopt;
     case Play::update_health: {
       const float health = in.real();
       return health < body.health() ? std::optional{health > 0 ? hit : died} : std::nullopt;
@@ -134,6 +151,8 @@ std::optional<std::string_view> Booth::harm_in(FromServer in) const {
 void Booth::stand_in(const FromServer& in) {
   if (in.kind == Play::position) {
     mirror_.avatar().confirm_teleport();
+    mirror_.avatar().report_position();
+    ticks_to_find_ground_ = ticks_for_ground;
   } else if (in.kind == Play::open_window || in.kind == Play::open_horse_window) {
     mirror_.avatar().close_window();
   } else if (in.kind == Play::chunk_batch_finished) {
@@ -151,6 +170,9 @@ bool Booth::from_client(ByteView packet) {
   }
   if (!passes(in)) {
     return false;
+  }
+  if (away() && in.kind == Sent::player_loaded) {
+    mirror_.avatar().doubt_moves();
   }
   mirror_.avatar().hear(in);
   return true;
@@ -192,30 +214,43 @@ bool Booth::touches_overlay(FromClient in) {
     case Sent::attack:
     case Sent::pick_item_from_entity:
     case Sent::spectate_entity:
-    case Sent::use_entity:
-      return overlay_.is_puppet(in.varint());
+    case Sent::use_entity: {
+      const std::int32_t id = in.varint();
+      const std::optional<Vec3> feet = mirror_.entities().position(id);
+      return feet ? overlay_.hides_wall_before(*feet + Vec3{0, 1, 0}) : overlay_.is_puppet(id);
+    }
     case Sent::pick_item_from_block:
       return overlay_.disguises(in.position());
-    case Sent::block_dig:
-      if (in.varint() > finish_digging || !overlay_.disguises(in.position())) {
+    case Sent::block_dig: {
+      const std::int32_t action = in.varint();
+      const BlockPos at = in.position();
+      if (action > finish_digging || !is_false(at, in.byte())) {
         return false;
       }
-      in.skip(1);  // The face.
       acknowledge(in.varint());
       return true;
+    }
     case Sent::block_place:
       in.varint();  // The hand.
-      if (!overlay_.disguises(in.position())) {
+      if (const BlockPos at = in.position(); !is_false(at, in.varint())) {
         return false;
       }
-      in.varint();                       // The face,
-      in.skip(in.since(768) ? 14 : 13);  // and where on it.
+      in.skip(in.since(768) ? 14 : 13);  // Where on the face.
       acknowledge(in.varint());
       mirror_.avatar().refresh_inventory(true);  // The client has counted the block as used.
       return true;
     default:
       return false;
   }
+}
+
+/// Whether the client sees that face of a block only because of what is drawn.
+bool Booth::is_false(BlockPos at, std::int32_t face) const {
+  constexpr auto middles = std::to_array<Vec3>(
+      {{0.5, 0, 0.5}, {0.5, 1, 0.5}, {0.5, 0.5, 0}, {0.5, 0.5, 1}, {0, 0.5, 0.5}, {1, 0.5, 0.5}});
+  return overlay_.disguises(at) ||
+         overlay_.hides_wall_before(at.corner() +
+                                    middles[static_cast<std::size_t>(face) % middles.size()]);
 }
 
 /// The client then takes back what it foresaw of that action.
@@ -231,11 +266,27 @@ void Booth::end_tick(std::size_t most_chunks) {
     mirror_.give_up();
   }
   if (away()) {
+    mind_body();
+  }
+  if (away()) {
     mirror_.list_as_spectator();
     stage_->end_tick(most_chunks);
   } else {
     mirror_.chunks().send_owed(most_chunks);
     overlay_.end_tick();
+  }
+}
+
+/// It is a client that makes its body fall, so one with nothing under it must have its client back.
+void Booth::mind_body() {
+  mirror_.avatar().report_position();
+  if (mirror_.held_up()) {
+    ticks_to_find_ground_ = ticks_for_ground;
+  } else if (ticks_to_find_ground_) {
+    const BlockPos feet = BlockPos::containing(mirror_.avatar().viewpoint().position);
+    if (mirror_.chunks().has(ChunkPos::of(feet)) || --*ticks_to_find_ground_ <= 0) {
+      listener_->disturbed("Your body has nothing to stand on");
+    }
   }
 }
 
@@ -251,6 +302,8 @@ Stage* Booth::on_stage() {
     if (returning_ || !body.placed() || body.health() <= 0 || !mirror_.at_rest()) {
       return nullptr;
     }
+    ticks_to_find_ground_ = mirror_.held_up() ? std::optional{ticks_for_ground} : std::nullopt;
+    body.report_position();
     body.stand_still();
     mirror_.take_away();
     const std::int32_t view = std::clamp(mirror_.view_distance(), 2, Guest::furthest_view);

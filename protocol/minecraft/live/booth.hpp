@@ -78,8 +78,10 @@ class Booth {
   void foresee(FromServer in);
   std::optional<std::string_view> harm_in(FromServer in) const;
   void stand_in(const FromServer& in);
+  void mind_body();
   bool passes(FromClient in);
   bool touches_overlay(FromClient in);
+  bool is_false(BlockPos at, std::int32_t face) const;
   void acknowledge(std::int32_t sequence);
 
   Listener* listener_;
@@ -98,6 +100,9 @@ class Booth {
   bool returning_ = false;        // What the client sends is still of the stage.
   bool has_been_away_ = false;
   bool server_awaits_loading_ = false;
+  /// How long the body may wait for its chunk. Absent if it came to the stage standing on an
+  /// entity.
+  std::optional<int> ticks_to_find_ground_;
   float chunks_a_tick_ = 9;  // What the client last asked for, and at first what a server assumes.
 };
 

@@ -220,7 +220,31 @@ std::optional<std::int32_t> Chunks::state(BlockPos at) const {
     return std::nullopt;
   }
   const std::optional<std::int32_t> changed = changed_state(found->second, at);
-  return changed ? changed : open(found->second).state(at);
+  return changed ? changed : first_state(found->second, at);
+}
+
+std::optional<std::int32_t> Chunks::first_state(const Column& column, BlockPos at) const {
+  constexpr std::int32_t unreadable = -1;
+  if (at.y < heights_.min_y || at.y >= heights_.min_y + heights_.height) {
+    return std::nullopt;
+  }
+  const SectionPos section = SectionPos::containing(at);
+  std::vector<std::int32_t>& states = column.unpacked[section.y];
+  if (states.empty()) {
+    const ChunkPacket original = open(column);
+    states.reserve(Section::volume);
+    for (std::uint16_t cell = 0; cell < Section::volume; ++cell) {
+      states.push_back(original.state(section.block(cell)).value_or(unreadable));
+    }
+  }
+  const std::int32_t state = states[Section::cell_of(at)];
+  return state == unreadable ? std::nullopt : std::optional{state};
+}
+
+void Chunks::pack_away() {
+  for (auto& [at, column] : columns_) {
+    column.unpacked.clear();
+  }
 }
 
 /// A block keeps its block entity for as long as only its properties change.
@@ -314,6 +338,7 @@ std::size_t Chunks::memory() const {
   std::size_t bytes = 0;
   for (const auto& [at, column] : columns_) {
     bytes += tree_node + sizeof(Column) + column.packet->deflated.size() + column.notes.memory();
+    bytes += column.unpacked.size() * Section::volume * sizeof(std::int32_t);
     for (const auto& [y, cells] : column.changes) {
       bytes += tree_node * (cells.size() + 2);
     }

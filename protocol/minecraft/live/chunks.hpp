@@ -42,7 +42,9 @@ class Chunks {
   bool has(ChunkPos at) const { return columns_.contains(at); }
   /// Whether the client has it too.
   bool shown(ChunkPos at) const;
+  /// The first look at a section is slow. It then stays unpacked until `pack_away`.
   std::optional<std::int32_t> state(BlockPos at) const;
+  void pack_away();
 
   /// Unloads them all from the client, and keeps them.
   void take_away();
@@ -60,10 +62,12 @@ class Chunks {
     std::map<std::int64_t, Cells> changes;  // By the section's y.
     Notes notes;                            // Block entities, light and biomes.
     bool owed = false;
+    mutable std::map<std::int64_t, std::vector<std::int32_t>> unpacked;  // Sections as they came.
   };
 
   Column* find(ChunkPos at);
   ChunkPacket open(const Column& column) const;
+  std::optional<std::int32_t> first_state(const Column& column, BlockPos at) const;
   static std::optional<std::int32_t> changed_state(const Column& column, BlockPos at);
   bool same_block(std::optional<std::int32_t> a, std::optional<std::int32_t> b) const;
   void change(Column& column, BlockPos at, std::int32_t state);

@@ -26,6 +26,7 @@ ByteView read_of(ByteView from, const PacketReader& in) {
 /// A spawn packet, cut around the fields that motion changes.
 struct Spawn {
   std::int32_t id = 0;
+  Uuid uuid;
   ByteView head;
   Vec3 position;
   ByteView velocity;  ///< Where it comes between them.
@@ -35,7 +36,8 @@ struct Spawn {
   explicit Spawn(FromServer& in) : id{in.varint()} {
     const bool orb = in.kind == Play::spawn_entity_experience_orb;
     if (!orb) {
-      layout::all<layout::uuid, layout::varint>(in);
+      uuid = in.uuid();
+      in.varint();  // Its kind.
     }
     head = read_of(in.whole, in);
     position = in.point();
@@ -108,7 +110,9 @@ void Entities::see_spawn(FromServer& in) {
                            .yaw = angles.angle(),
                            .pitch = pitch,
                            .head_yaw = angles.angle(),
-                           .spawn = {in.whole.begin(), in.whole.end()}};
+                           .spawn = {in.whole.begin(), in.whole.end()},
+                           .uuid = spawn.uuid,
+                           .profile = roster_->find(spawn.uuid)};
   }
 }
 
@@ -145,6 +149,8 @@ void Entities::see_about(Entity& entity, std::int32_t id, FromServer& in) {
       entity.notes.forget({Play::entity_effect, in.varint()});
       break;
     case Play::set_passengers:
+      see_passengers(entity, id, in);
+      break;
     case Play::attach_entity:
       entity.ties.keep(in);
       break;
@@ -249,14 +255,44 @@ void Entities::see_attributes(Entity& entity, std::int32_t id, FromServer& in) {
   });
 }
 
-bool Entities::is_riding(std::int32_t id) const {
-  return std::ranges::any_of(entities_, [&](const auto& entry) {
-    FromServer in{outlet_->version(), entry.second.ties.find({Play::set_passengers})};
-    in.varint();
-    bool found = false;
-    in.each([&] { found = in.varint() == id || found; });
-    return found;
+void Entities::see_passengers(Entity& vehicle, std::int32_t id, FromServer& in) {
+  vehicle.ties.keep(in);
+  in.each([&] {
+    if (const auto rider = entities_.find(in.varint()); rider != entities_.end()) {
+      rider->second.boarded = id;
+    }
   });
+}
+
+std::optional<Vec3> Entities::position(std::int32_t id) const {
+  const auto found = entities_.find(id);
+  return found == entities_.end() ? std::nullopt : std::optional{found->second.position};
+}
+
+std::optional<std::int32_t> Entities::vehicle_of(std::int32_t rider) const {
+  const auto entity = entities_.find(rider);
+  const auto vehicle = entity == entities_.end() ? entity : entities_.find(entity->second.boarded);
+  if (vehicle == entities_.end()) {
+    return std::nullopt;
+  }
+  FromServer in{outlet_->version(), vehicle->second.ties.find({Play::set_passengers})};
+  in.varint();
+  bool aboard = false;
+  in.each([&] { aboard = in.varint() == rider || aboard; });
+  return aboard ? std::optional{vehicle->first} : std::nullopt;
+}
+
+std::optional<std::int32_t> Entities::mount() const {
+  constexpr int tallest_stack = 64;  // A server could send a ring.
+  std::optional<std::int32_t> lowest;
+  for (int n = 0; n < tallest_stack; ++n) {
+    const std::optional<std::int32_t> below = vehicle_of(lowest.value_or(own_));
+    if (!below || below == own_) {
+      break;
+    }
+    lowest = below;
+  }
+  return lowest;
 }
 
 void Entities::take_away() const {
@@ -280,6 +316,9 @@ void Entities::send() const {
   std::ranges::sort(ids);
   for (const std::int32_t id : ids) {
     const Entity& entity = entities_.at(id);
+    if (entity.profile) {
+      roster_->lend(entity.uuid, entity.profile);
+    }
     if (id != own_) {
       send_spawn(entity);
       send_motion(id, entity);
@@ -334,6 +373,7 @@ std::size_t Entities::memory() const {
   std::size_t bytes = 0;
   for (const auto& [id, entity] : entities_) {
     bytes += sizeof(Entity) + entity.spawn.size() + entity.notes.memory() + entity.ties.memory();
+    bytes += entity.profile ? entity.profile->deflated.size() : 0;
   }
   return bytes;
 }

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 
 #include "minecraft/live/notes.hpp"
+#include "minecraft/live/roster.hpp"
 
 namespace afterimage::minecraft::live {
 
@@ -12,8 +14,8 @@ namespace afterimage::minecraft::live {
 /// came. The client's own is among them, and is never spawned.
 class Entities {
  public:
-  /// `outlet` must outlive it.
-  explicit Entities(Outlet& outlet) : outlet_{&outlet} {}
+  /// Both must outlive it.
+  Entities(Outlet& outlet, Roster& roster) : outlet_{&outlet}, roster_{&roster} {}
 
   /// Forgets them all.
   void reset(std::int32_t own);
@@ -23,7 +25,9 @@ class Entities {
   void see(FromServer& in);
 
   bool has(std::int32_t id) const { return entities_.contains(id); }
-  bool is_riding(std::int32_t id) const;
+  std::optional<Vec3> position(std::int32_t id) const;
+  /// The lowest of the stack that the client's own player rides on, if they do.
+  std::optional<std::int32_t> mount() const;
 
   /// Removes them all from the client, and keeps them.
   void take_away() const;
@@ -40,10 +44,16 @@ class Entities {
     float head_yaw = 0;
     bool on_ground = false;
     Bytes spawn;
+    Uuid uuid;
+    Roster::Profile profile;   ///< A player's, as it was when they were spawned.
+    std::int32_t boarded = 0;  ///< What it last got on, and may have left since.
     Notes notes;
     Notes ties;  ///< Riders and leashes, which need both ends to be there.
   };
 
+  std::optional<std::int32_t> vehicle_of(std::int32_t rider) const;
+
+  void see_passengers(Entity& vehicle, std::int32_t id, FromServer& in);
   void see_spawn(FromServer& in);
   void see_about(Entity& entity, std::int32_t id, FromServer& in);
   static void see_step(Entity& entity, FromServer& in);
@@ -60,6 +70,7 @@ class Entities {
   void send_motion(std::int32_t id, const Entity& entity) const;
 
   Outlet* outlet_;
+  Roster* roster_;
   std::int32_t own_ = 0;
   std::unordered_map<std::int32_t, Entity> entities_;
   PacketWriter scratch_;

@@ -1,7 +1,6 @@
 #include "minecraft/live/mirror.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "minecraft/inbound/layout.hpp"
@@ -16,6 +15,7 @@ using Audience = Mirror::Audience;
 
 constexpr std::size_t weighing_interval = std::size_t{1} << 20;
 constexpr std::size_t chunks_at_once = 25;
+constexpr std::int64_t ticks_unpacked = 200;
 
 // What a `player_info` has for each player, in order.
 constexpr std::uint8_t has_profile = 0x01;
@@ -44,7 +44,8 @@ Mirror::Mirror(Outlet& to_client, Outlet& to_server, const RegistryIds& ids, Zli
       ids_{&ids},
       player_{player},
       chunks_{to_client, zlib, pool},
-      entities_{to_client},
+      roster_{to_client, zlib, pool},
+      entities_{to_client, roster_},
       avatar_{to_client, to_server} {}
 
 Audience Mirror::see(FromServer in) {
@@ -130,6 +131,9 @@ Audience Mirror::see_mixed(FromServer& in) {
     case Play::player_info:
       see_player_info(in);
       return Audience::any;
+    case Play::player_remove:
+      in.each([&] { roster_.remove(in.uuid()); });
+      return Audience::any;
     case Play::entity_status: {
       const bool own = ahead.fixed<std::int32_t>() == avatar_.id();
       const std::uint8_t status = ahead.byte();
@@ -179,8 +183,12 @@ void Mirror::see_player_info(FromServer& in) {
   }
   const auto skip = [&](int field, Layout value) { ((fields & field) != 0 ? value : nothing)(in); };
   in.each([&] {
-    const bool own = in.uuid() == player_;
+    const Uuid player = in.uuid();
+    const ByteView from = in.rest();
     skip(has_profile, all<string, properties>);
+    if ((fields & has_profile) != 0 && in.ok()) {
+      roster_.add(player, from.first(from.size() - in.rest().size()));
+    }
     skip(0x02, maybe<uuid, i64, string, string>);  // The chat session.
     const std::int32_t mode =
         (fields & has_game_mode) != 0 ? in.varint() : listed_mode_.value_or(0);
@@ -189,7 +197,7 @@ void Mirror::see_player_info(FromServer& in) {
     skip(0x20, maybe<nbt>);
     skip(0x40, varint);
     skip(0x80, boolean);
-    if (own && in.ok()) {
+    if (player == player_ && in.ok()) {
       listed_mode_ = mode;
       listed_as_spectator_ = false;
     }
@@ -197,39 +205,62 @@ void Mirror::see_player_info(FromServer& in) {
 }
 
 void Mirror::tick() {
-  ++now_;
+  if (++now_ % ticks_unpacked == 0) {
+    chunks_.pack_away();
+  }
+  roster_.tick();
+  const std::optional<std::int32_t> mount = entities_.mount();
+  avatar_.ride(mount ? std::optional{Avatar::Mount{*mount, *entities_.position(*mount)}}
+                     : std::nullopt);
   if (unweighed_ < weighing_interval) {
     return;
   }
   unweighed_ = 0;
   if (memory() > max_memory / 2) {
+    chunks_.pack_away();
     chunks_.drop_beyond(centre_, std::clamp(view_distance_, 2, 127) + 3);
     overfull_ = memory() > max_memory;
   }
 }
 
 std::size_t Mirror::memory() const {
-  return chunks_.memory() + entities_.memory() + level_.memory() + avatar_.memory();
+  return chunks_.memory() + roster_.memory() + entities_.memory() + level_.memory() +
+         avatar_.memory();
 }
 
 void Mirror::give_up() {
   whole_ = overfull_ = false;
   chunks_.reset({});
+  roster_.clear();
   entities_.reset(avatar_.id());
   level_ = {};
   avatar_.respawn(avatar_.mode(), avatar_.previous_mode());
 }
 
-/// The server's own test is for any block at all within about half a block under their feet.
 bool Mirror::at_rest() const {
-  if (!avatar_.falling() || entities_.is_riding(avatar_.id())) {
+  return (avatar_.on_ground() && !entities_.mount()) || held_up();
+}
+
+/// The server's own test is for any block at all within about half a block under their feet.
+bool Mirror::held_up() const {
+  // It kicks the driver of a floating mount even if they may fly.
+  if (entities_.mount() ? !avatar_.drives() : avatar_.may_fly()) {
     return true;
   }
-  const Vec3 feet = avatar_.viewpoint().position;
-  return std::ranges::any_of(std::array{feet, feet - Vec3{0, 0.5, 0}}, [&](Vec3 point) {
-    const std::optional<std::int32_t> state = chunks_.state(BlockPos::containing(point));
-    return state && !client_->version().blocks().is_air(*state);
-  });
+  constexpr double half_width = 0.3;
+  for (const double y : {-0.5, 0.0}) {
+    for (const double x : {-half_width, half_width}) {
+      for (const double z : {-half_width, half_width}) {
+        const Vec3 point = avatar_.viewpoint().position + Vec3{x, y, z};
+        const std::optional<std::int32_t> state =
+            in_range(point) ? chunks_.state(BlockPos::containing(point)) : std::nullopt;
+        if (state && !client_->version().blocks().is_air(*state)) {
+          return true;
+        }
+      }
+    }
+  }
+  return false;
 }
 
 void Mirror::take_away() {

@@ -42,6 +42,8 @@ class Mirror {
   bool leads_away(FromServer respawn) const;
   /// Whether the server would let the body hang where it is, however long for.
   bool at_rest() const;
+  /// Whether something keeps the body from falling, whatever its client says.
+  bool held_up() const;
 
   Chunks& chunks() { return chunks_; }
   const Chunks& chunks() const { return chunks_; }
@@ -81,6 +83,7 @@ class Mirror {
   const RegistryIds* ids_;
   Uuid player_;
   Chunks chunks_;
+  Roster roster_;
   Entities entities_;
   Level level_;
   Avatar avatar_;

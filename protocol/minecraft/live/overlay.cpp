@@ -1,5 +1,7 @@
 #include "minecraft/live/overlay.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "minecraft/outbound/spectator.hpp"
@@ -13,6 +15,7 @@ constexpr std::int32_t first_puppet = 0x5A00'0000;
 /// About as far as a player gets before they can be told of a block.
 constexpr Vec3 margin{1.5, 1.5, 1.5};
 constexpr Vec3 up_to_head{0, 1.8, 0};
+constexpr Vec3 up_to_eyes{0, 1.62, 0};
 
 std::uint16_t cell_of(BlockPos at) {
   return static_cast<std::uint16_t>(Section::cell_of(at));
@@ -23,6 +26,13 @@ std::uint16_t cell_of(BlockPos at) {
 bool Overlay::Box::contains(BlockPos at) const {
   return from.x <= at.x && at.x <= to.x && from.y <= at.y && at.y <= to.y && from.z <= at.z &&
          at.z <= to.z;
+}
+
+bool Overlay::Box::meets(Vec3 low, Vec3 high) const {
+  const Vec3 least = from.corner();
+  const Vec3 most = to.corner() + Vec3{1, 1, 1};
+  return from.x <= to.x && least.x <= high.x && low.x <= most.x && least.y <= high.y &&
+         low.y <= most.y && least.z <= high.z && low.z <= most.z;
 }
 
 template <class Visit>
@@ -99,6 +109,17 @@ void Overlay::follow_player() {
   before.each([&](BlockPos at) { overwritten(at); });
 }
 
+bool Overlay::is_in_the_way(const Troupe::Role& role) const {
+  const std::string_view kind = role.actor.kind;
+  const bool large = kind.ends_with("happy_ghast");
+  if (!large && !kind.ends_with("boat") && !kind.ends_with("_raft") && !kind.ends_with("shulker")) {
+    return false;
+  }
+  const double half = large ? 2 : 1;
+  const Vec3 feet = role.sample.position;
+  return clearing_.meets(feet - Vec3{half, 0, half}, feet + Vec3{half, 2 * half, half});
+}
+
 void Overlay::send_real(const Places& places) {
   for (const auto& [section, cells] : places) {
     mirror_->chunks().send_real(section, cells);
@@ -107,6 +128,7 @@ void Overlay::send_real(const Places& places) {
 
 void Overlay::end_frame() {
   follow_player();
+  troupe_.hide([this](const Troupe::Role& role) { return is_in_the_way(role); });
   for (auto& changed : unsent_) {
     const SectionPos section = changed.first;
     std::erase_if(changed.second,
@@ -155,6 +177,30 @@ void Overlay::make_way(std::int32_t entity) {
 bool Overlay::disguises(BlockPos at) const {
   const std::optional<std::int32_t> drawn = drawn_at(at);
   return drawn && !clearing_.contains(at) && drawn != mirror_->chunks().state(at);
+}
+
+bool Overlay::hides_wall_before(Vec3 point) const {
+  constexpr double stride = 0.125;
+  constexpr double longest_reach = 8;
+  if (drawn_.empty()) {
+    return false;
+  }
+  const BlockStates& blocks = outlet_->version().blocks();
+  const Vec3 eyes = mirror_->avatar().viewpoint().position + up_to_eyes;
+  const Vec3 way = point - eyes;
+  const double length = std::hypot(way.x, way.y, way.z);
+  for (int step = 1; step * stride < std::min(length, longest_reach); ++step) {
+    const Vec3 passed = eyes + way * (step * stride / length);
+    if (!in_range(passed)) {
+      break;
+    }
+    const BlockPos at = BlockPos::containing(passed);
+    if (disguises(at) && !blocks.collides(*drawn_at(at)) &&
+        blocks.collides(mirror_->chunks().state(at).value_or(BlockStates::air))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace afterimage::minecraft::live

@@ -15,7 +15,7 @@ namespace afterimage::minecraft::live {
 ///
 /// The blocks around the player's own body are always the real ones. To the server, somebody who
 /// stood on a block that only they saw would be flying, and in a hole that only they saw, in a
-/// wall.
+/// wall. For the same reason no solid body, such as a boat, is shown there.
 class Overlay final : public Screen, private Chunks::Watcher {
  public:
   /// All must outlive it. `seed` makes the bodies' UUIDs.
@@ -33,6 +33,8 @@ class Overlay final : public Screen, private Chunks::Watcher {
   void make_way(std::int32_t entity);
   /// Whether the client sees another block there than the server has.
   bool disguises(BlockPos at) const;
+  /// Whether a solid block that the client does not see lies between its eyes and a point.
+  bool hides_wall_before(Vec3 point) const;
 
   void scene(const Scene& /*scene*/, BlockPos /*anchor*/) override { put_back(); }
   void block(BlockPos at, std::string_view block) override;
@@ -44,6 +46,7 @@ class Overlay final : public Screen, private Chunks::Watcher {
     BlockPos to;
 
     bool contains(BlockPos at) const;
+    bool meets(Vec3 low, Vec3 high) const;
     template <class Visit>
     void each(Visit visit) const;
     friend bool operator==(const Box&, const Box&) = default;
@@ -55,6 +58,7 @@ class Overlay final : public Screen, private Chunks::Watcher {
 
   std::optional<std::int32_t> drawn_at(BlockPos at) const;
   void follow_player();
+  bool is_in_the_way(const Troupe::Role& role) const;
   void send_real(const Places& places);
   void put_back();
 

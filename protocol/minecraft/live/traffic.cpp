@@ -97,6 +97,7 @@ Topic topic_of(clientbound::Play packet) {
     case Play::entity_velocity:
     case Play::game_state_change:
     case Play::player_info:
+    case Play::player_remove:
     case Play::remove_entity_effect:
     case Play::system_chat:
       return Topic::mixed;

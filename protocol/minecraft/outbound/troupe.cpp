@@ -96,6 +96,20 @@ void Troupe::clear_corpses() {
   corpses_.clear();
 }
 
+void Troupe::hide(const std::function<bool(const Role&)>& is_hidden) {
+  for (auto& [index, role] : roles_) {
+    const bool was_hidden = std::exchange(role.hidden, is_hidden(role));
+    if (role.hidden && role.puppet) {
+      role.puppet->remove();
+      role.puppet.reset();
+    } else if (was_hidden && !role.hidden && !role.puppet) {
+      embody(role);
+      reseat(role.mount);
+      reseat(index);
+    }
+  }
+}
+
 void Troupe::vacate(std::int32_t id) {
   clear_corpses();
   for (auto& [index, role] : roles_) {

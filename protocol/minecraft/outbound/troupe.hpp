@@ -24,7 +24,8 @@ class Troupe {
     Sample sample;
     std::array<std::optional<std::int32_t>, tracks::equipment.size()> equipment;
     std::optional<ActorIndex> mount;
-    std::optional<Puppet> puppet;  ///< Absent from a fall to the end of its tick.
+    std::optional<Puppet> puppet;  ///< Absent from a fall to the end of its tick, and while hidden.
+    bool hidden = false;
   };
 
   /// Where entity ids and UUIDs come from.
@@ -50,6 +51,8 @@ class Troupe {
   /// Its body falls over, and is gone a second later.
   void kill(ActorIndex index);
   void clear_corpses();
+  /// Takes away the bodies of these roles, and gives the others theirs back.
+  void hide(const std::function<bool(const Role&)>& is_hidden);
   void end_tick();
 
   /// Whether it has ever given out this id, or passed it over.
