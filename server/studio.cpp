@@ -39,13 +39,16 @@ Studio::~Studio() {
   report(0, 0);
 }
 
-void Studio::meet(Uuid player, std::string_view name) {
+void Studio::meet(Uuid player, std::string_view name, bool first_hand) {
   // In any case, even in offline mode: to hide one too many is the lesser fault.
   if (std::ranges::any_of(settings_->hidden,
                           [name](const std::string& who) { return boost::iequals(who, name); })) {
     box_.hide(player);
   }
-  players_[boost::to_lower_copy(std::string{name})] = {player, ++meetings_};
+  Acquaintance& holder = players_[boost::to_lower_copy(std::string{name})];
+  if (first_hand || !holder.first_hand) {
+    holder = {player, ++meetings_, first_hand};
+  }
   if (players_.size() > most_acquaintances) {
     std::erase_if(players_, [this](const auto& entry) {
       return entry.second.met + most_acquaintances / 2 < meetings_;

@@ -39,8 +39,9 @@ class Studio {
   /// From here on, a capture of an actor holds only what the realm says that they were shown.
   void witness(std::shared_ptr<const minecraft::Realm> realm) { realm_ = std::move(realm); }
 
-  /// Call it before a player is first in the feed. It hides those whom the settings name.
-  void meet(Uuid player, std::string_view name);
+  /// Call it before a player is first in the feed. It hides those whom the settings name. One
+  /// who is not `first_hand` may be a statue, and does not take the name of one who was.
+  void meet(Uuid player, std::string_view name, bool first_hand = true);
   /// Takes a name that it has met lately, in any case, or any UUID.
   std::optional<Uuid> player_named(std::string_view name) const;
 
@@ -63,6 +64,7 @@ class Studio {
   struct Acquaintance {
     Uuid uuid;
     std::uint64_t met = 0;
+    bool first_hand = false;
   };
 
   void report(std::uint64_t ring_bytes, std::uint64_t ground_bytes);

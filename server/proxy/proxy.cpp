@@ -16,6 +16,8 @@
 namespace afterimage::proxy {
 namespace {
 
+constexpr std::ptrdiff_t most_status_relays = 256;
+
 class Proxy final : public login::Host, public minecraft::Realm::Listener {
  public:
   explicit Proxy(Venue& venue)
@@ -28,6 +30,10 @@ class Proxy final : public login::Host, public minecraft::Realm::Listener {
 
   void admit(login::Arrival arrival) override {
     relays_.emplace_back(*venue_, *realm_, std::move(arrival));
+    // Anybody can ask for the status, and they must not take the players' places at the gate.
+    if (std::ranges::count_if(relays_, &Relay::asks_status) > most_status_relays) {
+      relays_.erase(std::ranges::find_if(relays_, &Relay::asks_status));
+    }
   }
 
   void tick() override {
@@ -73,15 +79,7 @@ class Proxy final : public login::Host, public minecraft::Realm::Listener {
   void timed(std::int64_t age) override { clock_.hear(age, now()); }
 
   void met(const Actor& player) override {
-    // A statue or a disguise must not take a real player's name.
-    if (player.first_hand || !is_taken(player.name)) {
-      venue_->studio->meet(player.uuid, player.name);
-    }
-  }
-
-  bool is_taken(std::string_view name) const {
-    const std::optional<Uuid> holder = venue_->studio->player_named(name);
-    return holder && venue_->studio->feed().find(*holder);
+    venue_->studio->meet(player.uuid, player.name, player.first_hand);
   }
 
   void fought(const Uuid& attacker, const Uuid& victim) override {

@@ -16,6 +16,7 @@ using Turn = minecraft::Passage::Turn;
 /// Joining at the longest view distance takes about half of this.
 constexpr std::size_t most_backlog = std::size_t{64} << 20;
 constexpr std::size_t ground_backlog = std::size_t{256} << 10;
+constexpr std::size_t most_status_bytes = 1024;
 constexpr auto longest_stall = 30s;
 constexpr auto longest_status = 10s;
 constexpr auto longest_login = 60s;
@@ -96,6 +97,10 @@ bool Relay::ended() const {
 
 void Relay::receive(Line& from, Line& to, Read read, ByteView bytes) {
   if (hung_up_) {
+    return;
+  }
+  if (asks_status() && &from == &client_ && (status_bytes_ += bytes.size()) > most_status_bytes) {
+    hang_up();
     return;
   }
   if (blind_) {
@@ -226,6 +231,9 @@ void Relay::go_blind() {
   }
   seat_.reset();
   release_bundle();
+  if (decoder_) {
+    decoder_->lose_contact();
+  }
   decoder_.reset();
   blind_ = true;
   client_.outbox.forward(server_.inbox.rest());

@@ -28,6 +28,7 @@ class Relay {
   /// Brings the player back from any playback, tells them why if they can be told, and hangs up.
   void dismiss(std::string_view reason);
 
+  bool asks_status() const { return arrival_.handshake.intent == login::Handshake::Intent::status; }
   bool is_playing() const { return !asks_status() && !hung_up_; }
   /// Whether what passes goes into the realm.
   bool is_read() const { return decoder_.has_value(); }
@@ -37,8 +38,6 @@ class Relay {
  private:
   using Phase = minecraft::Phase;
   using Read = void (Relay::*)(ByteView packet, ByteView frame);
-
-  bool asks_status() const { return arrival_.handshake.intent == login::Handshake::Intent::status; }
 
   void receive(Line& from, Line& to, Read read, ByteView bytes);
   void read_server(ByteView packet, ByteView frame);
@@ -67,6 +66,7 @@ class Relay {
   std::unique_ptr<viewing::Seat> seat_;
 
   bool blind_ = false;
+  std::size_t status_bytes_ = 0;  // From the client.
   net::Clock::time_point opened_ = net::Clock::now();
   std::optional<net::Clock::time_point> hung_up_;
 };

@@ -12,7 +12,7 @@ import { configFile, scratchFolder, serve, succeed } from "./support/program.mjs
 import { releases } from "./support/releases.mjs";
 import { assertUnchanged, tap } from "./support/tap.mjs";
 import { readCsv } from "./support/trace.mjs";
-import { startUpstream } from "./support/upstream.mjs";
+import { offlineUuid, startUpstream } from "./support/upstream.mjs";
 
 async function startNetwork(t, config = "") {
   const data = scratchFolder(t);
@@ -188,6 +188,8 @@ describe("the proxy's captures", { concurrency: 4 }, () => {
     const network = await startNetwork(t, config);
     const [ada, bo, cy] = await Promise.all(["Ada", "Bo", "Cy"].map((name) => network.join(name)));
     introduce(ada, bo);
+    // A statue does not take the name of the player whom it shows.
+    cy.spawn(network.upstream.player("Bo", { x: 500, y: 64, z: 0 }, offlineUuid("statue")));
     await network.tick();
 
     const commands = [
@@ -215,6 +217,7 @@ describe("the proxy's captures", { concurrency: 4 }, () => {
         ["command", "Bo", "x:report Bo"],
       ],
     );
+    assert(captures.every(({ attributes }) => attributes.subject === bo.self.uuid));
     assert.equal(captures.find(({ kind }) => kind === "combat_quit").marks.quit, 1);
   });
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 import { describe, test } from "node:test";
 
 import minecraftProtocol from "minecraft-protocol";
@@ -106,6 +106,21 @@ describe("the relay", { concurrency: 3 }, () => {
     const { port } = await proxyFor(t, await startUpstream(t));
     const status = await minecraftProtocol.ping({ host: "127.0.0.1", port, version: "1.21.4" });
     assert.match(JSON.stringify(status), /"description":{"text":"A scripted server"}/);
+  });
+
+  test("hangs up on a server-list ping that sends more than one needs", async (t) => {
+    const upstream = await startUpstream(t);
+    const { port } = await proxyFor(t, upstream);
+    const handshake = Buffer.from([7, 0, 47, 1, 0x61, 0, 0, 1]);
+    const socket = connect({ host: "127.0.0.1", port }).resume();
+    socket.write(handshake);
+    const connection = await until("the relay", () =>
+      upstream.connections.find((c) => c.handshake),
+    );
+    socket.write(Buffer.alloc(2000, 0x7f));
+    await once(socket, "close");
+    await until("the relay to end", () => !connection.connected);
+    assert.equal(connection.socket.bytesRead, handshake.length);
   });
 
   test("goes on copying bytes after a frame that it cannot read", async (t) => {

@@ -178,6 +178,10 @@ bool Decoder::read_reply(ByteView packet) {
   return state_->view.self && state_->run(choose<Reply>(reply_readers, in), in);
 }
 
+void Decoder::lose_contact() {
+  state_->view.leave_world();
+}
+
 bool Decoder::in_bundle() const {
   return state_->view.in_bundle;
 }

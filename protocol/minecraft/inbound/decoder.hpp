@@ -47,6 +47,9 @@ class Decoder {
   /// The same for a packet of the play phase that a live client sends.
   bool read_reply(ByteView packet);
 
+  /// No more packets will come, but the client stays: destroying this is then not their leaving.
+  void lose_contact();
+
   /// The packets of a bundle are meant for one tick.
   bool in_bundle() const;
   /// Absent until the player is in a world and has a position there.

@@ -43,6 +43,18 @@ void Ground::unload(ChunkPos at) {
   leases_->erase(lease);
 }
 
+bool Ground::reaches(Vec3 point) const {
+  const BlockPos at = BlockPos::containing(point);
+  for (const std::int64_t x : {0, -1, 1}) {
+    for (const std::int64_t z : {0, -1, 1}) {
+      if (chunks_.contains({(at.x >> 4) + x, (at.z >> 4) + z})) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 void Ground::change(BlockPos at, std::string_view became) {
   const auto was = feed_->block_at(at, world_);
   if (was && *was != became && chunks_.contains({at.x >> 4, at.z >> 4})) {

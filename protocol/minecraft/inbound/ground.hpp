@@ -55,6 +55,9 @@ class Ground {
   /// has told of the change.
   void change(BlockPos at, std::string_view became);
 
+  /// Whether the chunk at this point, or one beside it, is loaded.
+  bool reaches(Vec3 point) const;
+
   Heights heights() const { return heights_; }
   bool empty() const { return chunks_.empty(); }
 

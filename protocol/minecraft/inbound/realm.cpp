@@ -51,7 +51,10 @@ Result<> Realm::commit(Tick tick) {
 
 std::vector<Statement> Realm::statements(const Uuid& subject) const {
   const auto& sightlines = state_->sightlines;
-  if (const auto own = sightlines.find(subject); own != sightlines.end()) {
+  const auto own = sightlines.find(subject);
+  const inbound::Figure* figure = state_->figures.find(subject);
+  const bool second_hand = figure && !figure->bodies.empty() && !figure->bodies.front()->is_own();
+  if (own != sightlines.end() && !second_hand) {
     return {own->second->statement(subject)};
   }
   std::vector<Statement> statements;

@@ -90,9 +90,13 @@ Testimony::Testimony(const Uuid& subject, std::vector<Statement> statements)
   }
 }
 
-/// Every client has its own player in sight, so one rule serves both cases.
+/// Every client has its own player in sight, for as long as its connection is read.
 template <class Test>
 bool Testimony::all_agree(Tick tick, Test test) const {
+  const auto own = std::ranges::find(statements_, subject_, &Statement::player);
+  if (own != statements_.end() && has_sighting(*own, subject_, tick)) {
+    return test(*own);
+  }
   bool anyone = false;
   for (const Statement& statement : statements_) {
     if (has_sighting(statement, subject_, tick)) {

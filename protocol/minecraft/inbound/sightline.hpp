@@ -60,8 +60,8 @@ class Sightline {
   std::deque<Statement::Hearing> heard_;
 };
 
-/// What a subject was shown. A subject's own statement settles that. Without it, it is what all
-/// those who could then see the subject were shown.
+/// What a subject was shown. A subject's own statement settles that. At a tick that it lacks, it is
+/// what all those who could then see the subject were shown.
 class Testimony {
  public:
   Testimony(const Uuid& subject, std::vector<Statement> statements);

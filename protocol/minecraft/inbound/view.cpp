@@ -47,6 +47,10 @@ void View::stride(const Stride& stride) {
   if (!body || body->adrift || self->teleport) {
     return;
   }
+  // Or a false move would put ground that they were never sent into their capture.
+  if (stride.position && !ground.empty() && !ground.reaches(*stride.position)) {
+    return;
+  }
   if (!self->has_strode) {
     // The answer to a teleport repeats it, and is not one of the client's ticks.
     self->has_strode = stride.position != body->sample.position;

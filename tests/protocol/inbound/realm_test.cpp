@@ -40,6 +40,7 @@ class Server : public Packets, Realm::Listener {
   }
 
   void leave(int player) { clients_.erase(player); }
+  void lose_contact(int player) { clients_.extract(player).mapped().lose_contact(); }
   void send(int to, const Bytes& bytes) { REQUIRE(clients_.at(to).read(bytes)); }
   void reply(int from, const Bytes& bytes) { REQUIRE(clients_.at(from).read_reply(bytes)); }
   void walk(int player, Vec3 to) { reply(player, packet(Reply::position, to, true)); }
@@ -333,6 +334,34 @@ TEST_CASE("a player's testimony has what they were sent, for as long as they had
     CHECK(testimony.heard(mark, sound.tick) == (sound.place.value().x == 1));
     CHECK_FALSE(testimony.heard(mark, sound.tick + 100));
   }
+}
+
+TEST_CASE("a player whose connection stops being read has not left, and is seen by the others") {
+  Server server;
+  pair_up(server);
+  server.lose_contact(ann);
+  server.tick();
+  server.send(bob, server.step(ann, 4096));
+  server.send(bob, server.spawn(zombie, "zombie"));
+  server.tick();
+
+  const Testimony testimony = server.testimony(ann);
+  CHECK(testimony.saw(uuid_of(bob), Tick{0}));
+  CHECK(testimony.saw(uuid_of(zombie), Tick{2}));
+  CHECK(server.calls.empty());
+  CHECK(server.x(ann, 2) == 1.5);
+}
+
+TEST_CASE("a move to far beyond a client's own chunks is not believed") {
+  Server server;
+  pair_up(server);
+  server.send(ann, server.chunk(0, 0, repeated(server.section_of("minecraft:stone"), 24)));
+  server.walk(ann, {20, 64, 0});
+  server.tick();
+  server.walk(ann, {5000, 64, 0});
+
+  CHECK(server.x(ann, 1) == 20);
+  CHECK(server.x(ann, 2) == 20);
 }
 
 TEST_CASE("someone whose connection is not read was shown what all who see them were shown") {
