@@ -7,6 +7,21 @@ function(afterimage_strict target)
     # Designated initializers leave fields out on purpose.
     -Wno-missing-field-initializers
     $<$<BOOL:${AFTERIMAGE_WERROR}>:-Werror>)
+  # Later, when subfolders have added their sources.
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL afterimage_group_by_folder ${target})")
+endfunction()
+
+# In a unity build each folder is one translation unit, so a new file never changes which others are
+# compiled together. clang's analyzer looks into a unit's files only if its name has `UnifiedSource`.
+function(afterimage_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP UnifiedSource_${name})
+  endforeach()
 endfunction()
 
 # Declares the current folder as a room: one library, which sees only the rooms that it links.

@@ -11,7 +11,7 @@
 namespace afterimage {
 namespace {
 
-enum class Column { ticks, places, became, was, count };
+enum class LogColumn { ticks, places, became, was, count };
 
 constexpr std::int64_t max_offset = 2 * max_coordinate;
 
@@ -23,17 +23,17 @@ std::int64_t read_offset(ByteReader& in, std::int64_t previous) {
 }  // namespace
 
 Bytes encode(std::span<const LoggedChange> changes) {
-  ColumnWriter<Column> out;
-  out[Column::ticks].varint(changes.size());
+  ColumnWriter<LogColumn> out;
+  out[LogColumn::ticks].varint(changes.size());
   LoggedChange previous;
   for (const LoggedChange& change : changes) {
-    out[Column::ticks].zigzag(change.tick - previous.tick);
+    out[LogColumn::ticks].zigzag(change.tick - previous.tick);
     const BlockPos step = change.at - previous.at;
     for (const std::int64_t coordinate : {step.x, step.y, step.z}) {
-      out[Column::places].zigzag(coordinate);
+      out[LogColumn::places].zigzag(coordinate);
     }
-    out[Column::became].varint(static_cast<std::uint64_t>(change.became));
-    out[Column::was].varint(static_cast<std::uint64_t>(change.was));
+    out[LogColumn::became].varint(static_cast<std::uint64_t>(change.became));
+    out[LogColumn::was].varint(static_cast<std::uint64_t>(change.was));
     previous = change;
   }
   return out.join();
@@ -41,16 +41,16 @@ Bytes encode(std::span<const LoggedChange> changes) {
 
 Result<> decode_changes(ByteView bytes, std::size_t name_count,
                         std::vector<LoggedChange>& changes) {
-  ColumnReader<Column> in{bytes};
-  ByteReader& ticks = in[Column::ticks];
-  ByteReader& places = in[Column::places];
+  ColumnReader<LogColumn> in{bytes};
+  ByteReader& ticks = in[LogColumn::ticks];
+  ByteReader& places = in[LogColumn::places];
   LoggedChange change;
   for (std::size_t n = ticks.at_most(max_block_changes - changes.size()); n > 0 && in.ok(); --n) {
     change = {.tick = change.tick + read_within(ticks, 2 * max_tick),
               .at = {read_offset(places, change.at.x), read_offset(places, change.at.y),
                      read_offset(places, change.at.z)},
-              .became = read_id<NameId>(in[Column::became], name_count),
-              .was = read_id<NameId>(in[Column::was], name_count)};
+              .became = read_id<NameId>(in[LogColumn::became], name_count),
+              .was = read_id<NameId>(in[LogColumn::was], name_count)};
     ticks.require(in_range(change.tick) && (changes.empty() || changes.back().tick <= change.tick));
     changes.push_back(change);
   }

@@ -78,7 +78,7 @@ std::int64_t fall(const Past& past) {
 
 /// A stride is what friction left of the last one, a boost if it began a sprinting jump, and the
 /// push of the keys. The guess is that the same keys are still held, wherever the body now faces.
-Flat walk(const Past& past, int look_steps) {
+Flat stride(const Past& past, int look_steps) {
   const auto facing = [&](std::size_t ago) { return past[ago].yaw * unit / look_steps; };
   const auto unpushed = [&](std::size_t ago) {
     const bool jumped = past[ago].sprinting() && past[ago + 1].on_ground() &&
@@ -120,7 +120,7 @@ std::array<std::int64_t, 2> predict_walk(Predictor predictor, std::span<const Fr
   const Past past{frames};
   Flat guess = past.place(1);
   if (predictor == Predictor::physics) {
-    guess = guess + walk(past, look_steps);
+    guess = guess + stride(past, look_steps);
   } else if (predictor == Predictor::linear) {
     guess = guess + past.stride(1);
   }

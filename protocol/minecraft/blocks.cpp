@@ -22,7 +22,7 @@ struct BlockRow {
   std::string_view properties;  // `half=top|*bottom,open=true|*false`; the default has the stars.
 };
 
-constexpr auto rows = std::to_array<BlockRow>({
+constexpr auto block_rows = std::to_array<BlockRow>({
 #include "minecraft/tables/blocks.inc"
 });
 
@@ -71,8 +71,8 @@ std::optional<std::size_t> BlockStates::Block::with(std::size_t offset, std::str
 }
 
 BlockStates::BlockStates(int protocol)
-    : names_{names_of(rows), protocol, renames::blocks_and_items} {
-  for (const BlockRow& row : rows) {
+    : names_{names_of(block_rows), protocol, renames::blocks_and_items} {
+  for (const BlockRow& row : block_rows) {
     if (!row.name.in(protocol)) {
       continue;
     }

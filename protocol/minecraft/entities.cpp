@@ -18,7 +18,7 @@ struct EntityRow {
   std::string_view keys;  // Those that come after its family's.
 };
 
-constexpr auto rows = std::to_array<EntityRow>({
+constexpr auto entity_rows = std::to_array<EntityRow>({
 #include "minecraft/tables/entities.inc"
 });
 
@@ -55,8 +55,9 @@ std::optional<std::uint8_t> EntityKind::index_of(std::string_view key) const {
   return static_cast<std::uint8_t>(found - keys.begin());
 }
 
-EntityKinds::EntityKinds(int protocol) : names_{names_of(rows), protocol, renames::entities} {
-  for (const EntityRow& row : rows) {
+EntityKinds::EntityKinds(int protocol)
+    : names_{names_of(entity_rows), protocol, renames::entities} {
+  for (const EntityRow& row : entity_rows) {
     if (row.name.in(protocol)) {
       const auto id = static_cast<std::int32_t>(kinds_.size());
       kinds_.push_back(describe(row, id, *names_.name(id)));

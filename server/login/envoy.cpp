@@ -4,7 +4,7 @@
 
 namespace afterimage::login {
 
-using Mode = ForwardingSettings::Mode;
+using Forwarding = ForwardingSettings::Mode;
 
 std::vector<Bytes> opening_packets(const Settings& settings, const Arrival& arrival) {
   Handshake handshake = arrival.handshake;
@@ -13,9 +13,9 @@ std::vector<Bytes> opening_packets(const Settings& settings, const Arrival& arri
   }
 
   const auto& [mode, secret] = settings.forwarding;
-  if (mode == Mode::bungeecord || mode == Mode::bungeeguard) {
-    handshake.host = minecraft::bungee::forwarding_host(handshake.host, arrival.identity,
-                                                        mode == Mode::bungeeguard ? secret : "");
+  if (mode == Forwarding::bungeecord || mode == Forwarding::bungeeguard) {
+    handshake.host = minecraft::bungee::forwarding_host(
+        handshake.host, arrival.identity, mode == Forwarding::bungeeguard ? secret : "");
   }
   // A server takes the name from here, and the client may have claimed it in another case.
   return {handshake_packet(handshake),
@@ -27,7 +27,7 @@ std::vector<Bytes> opening_packets(const Settings& settings, const Arrival& arri
 std::optional<Bytes> answer_upstream(const Settings& settings, const Identity& identity,
                                      ByteView packet) {
   const std::optional<std::int32_t> id = minecraft::velocity::read_question(packet);
-  if (!id || settings.forwarding.mode != Mode::velocity) {
+  if (!id || settings.forwarding.mode != Forwarding::velocity) {
     return std::nullopt;
   }
   return minecraft::velocity::answer(*id, identity, settings.forwarding.secret);

@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// How long to wait for another process to finish writing.
-constexpr std::chrono::milliseconds patience = 10s;
+constexpr std::chrono::milliseconds busy_patience = 10s;
 constexpr std::chrono::milliseconds retry_interval = 2ms;
 
 constexpr Dialect sqlite_dialect{
@@ -26,7 +26,7 @@ constexpr Dialect sqlite_dialect{
 /// SQLite's own handler slows to ten tries a second, and so loses every race to a busy writer.
 int wait_for_lock(void* /*context*/, int tries) {
   std::this_thread::sleep_for(retry_interval);
-  return tries < patience / retry_interval ? 1 : 0;
+  return tries < busy_patience / retry_interval ? 1 : 0;
 }
 
 /// SQLite takes a null pointer for NULL, even with a size of zero.

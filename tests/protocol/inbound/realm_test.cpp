@@ -7,7 +7,7 @@
 #include "connection.hpp"
 #include "testing.hpp"
 
-namespace afterimage::testing {
+namespace afterimage::testing::live {
 namespace {
 
 using namespace std::chrono_literals;
@@ -382,4 +382,4 @@ TEST_CASE("someone whose connection is not read was shown what all who see them 
 }
 
 }  // namespace
-}  // namespace afterimage::testing
+}  // namespace afterimage::testing::live
