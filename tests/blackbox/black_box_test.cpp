@@ -450,7 +450,8 @@ TEST_CASE("snapshots are cut on other threads while the game goes on, and outliv
       game.feed.block({0, 0, 0}, std::to_string(n), std::to_string(n - 1));
       if (n % 100 == 99) {
         must(game.box.capture(game.ann, {.before = 1s}, [&](const Snapshot& snapshot) {
-          cuts.push_back(std::async(std::launch::async, &Snapshot::cut, *(last = snapshot)));
+          cuts.push_back(
+              std::async(std::launch::async, &Snapshot::cut, *(last = snapshot), Sieve{}));
         }));
       }
     });

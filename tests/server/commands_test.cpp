@@ -17,7 +17,7 @@ using testing::must;
 using Words = std::vector<std::string>;
 
 /// A viewer in the lobby, whose packets go nowhere.
-struct Seat {
+struct TheatreSeat {
   Result<Reply> run(const std::string& line) { return run_command(viewer, "replay " + line); }
   std::string answer(const std::string& line) { return must(run(line)).at(0); }
 
@@ -48,7 +48,7 @@ TEST_CASE("a time is seconds, minutes or ticks") {
 }
 
 TEST_CASE("each control answers with where the playback is") {
-  Seat seat;
+  TheatreSeat seat;
   CHECK(fails_with(seat.run("pause"), "not watching anything"));
   must(seat.run("watch FINAL round"));
   CHECK(seat.answer("seek 1:30") == "Playing at 1:30.0 of 2:00.0 (tick 1800), speed 1");
@@ -64,7 +64,7 @@ TEST_CASE("each control answers with where the playback is") {
 }
 
 TEST_CASE("a wrong command says what would be right") {
-  Seat seat;
+  TheatreSeat seat;
   CHECK(fails_with(seat.run("watch"), "Usage: /replay watch ID"));
   CHECK(fails_with(seat.run("watch semi"), "There is no recording \"semi\""));
   must(seat.run("watch warm-up"));
@@ -77,13 +77,13 @@ TEST_CASE("a wrong command says what would be right") {
 }
 
 TEST_CASE("the list can be narrowed to a player") {
-  Seat seat;
+  TheatreSeat seat;
   CHECK(must(seat.run("list ann")) == Words{"final round (2:00.0): Ann", "warm-up (0:01.0): Ann"});
   CHECK(must(seat.run("list Bob")) == Words{"Bob is in none of the recordings."});
 }
 
 TEST_CASE("completion offers what fits, and says where it goes") {
-  Seat seat;
+  TheatreSeat seat;
   CHECK(complete_command(seat.viewer, "/replay s").words ==
         Words{"speed", "seek", "step", "status", "share"});
   const Completions ids = complete_command(seat.viewer, "/replay watch Final r");
