@@ -198,6 +198,7 @@ Playback& Playback::operator=(Playback&& other) noexcept {
   return *this;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): it takes comparing two variants for a throw.
 Playback::~Playback() {
   if (state_) {
     state_->on_mark = nullptr;  // The state outlives this if a callback is what destroys it.

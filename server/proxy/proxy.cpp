@@ -59,21 +59,7 @@ class Proxy final : public login::Host, public minecraft::Realm::Listener {
 
   bool closed() const override { return relays_.empty(); }
 
- private:
-  void commit(Tick tick) {
-    // Each second even if it is the same, since a world may have been added.
-    if (const std::optional<double> tps = clock_.tps();
-        tps != tps_ || (tps && tick.count % 20 == 0)) {
-      tps_ = tps;
-      venue_->studio->feed().mark(
-          {.kind = marks::server, .numbers = tps ? std::vector{*tps} : std::vector<double>{}});
-    }
-    if (const Result<> committed = realm_->commit(tick);
-        !committed && !std::exchange(warned_, true)) {
-      spdlog::warn("some of what the server sends cannot be recorded, starting with this: {}",
-                   printable(committed.error().message));
-    }
-  }
+  // As the realm's listener.
 
   net::Clock::time_point now() const override { return net::Clock::now(); }
   void timed(std::int64_t age) override { clock_.hear(age, now()); }
@@ -95,6 +81,22 @@ class Proxy final : public login::Host, public minecraft::Realm::Listener {
   void left(const Uuid& player) override {
     if (!closing_) {
       tripwire_.left(player, now());
+    }
+  }
+
+ private:
+  void commit(Tick tick) {
+    // Each second even if it is the same, since a world may have been added.
+    if (const std::optional<double> tps = clock_.tps();
+        tps != tps_ || (tps && tick.count % 20 == 0)) {
+      tps_ = tps;
+      venue_->studio->feed().mark(
+          {.kind = marks::server, .numbers = tps ? std::vector{*tps} : std::vector<double>{}});
+    }
+    if (const Result<> committed = realm_->commit(tick);
+        !committed && !std::exchange(warned_, true)) {
+      spdlog::warn("some of what the server sends cannot be recorded, starting with this: {}",
+                   printable(committed.error().message));
     }
   }
 

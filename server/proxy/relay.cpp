@@ -99,7 +99,8 @@ void Relay::receive(Line& from, Line& to, Read read, ByteView bytes) {
   if (hung_up_) {
     return;
   }
-  if (asks_status() && &from == &client_ && (status_bytes_ += bytes.size()) > most_status_bytes) {
+  status_bytes_ += asks_status() && &from == &client_ ? bytes.size() : 0;
+  if (status_bytes_ > most_status_bytes) {
     hang_up();
     return;
   }

@@ -21,7 +21,7 @@ constexpr std::string_view combat_quit = "combat_quit";
 constexpr std::string_view command = "command";
 
 /// What a client can type.
-constexpr std::size_t longest_command = 3 * 256;
+constexpr std::size_t longest_command = std::size_t{3} * 256;
 
 }  // namespace
 

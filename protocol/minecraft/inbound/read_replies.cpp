@@ -73,7 +73,7 @@ void arm_animation(Packet& in, View& view) {
   const bool off_hand = in.at_most(1) == 1;
   const Body* body = view.own_body();
   // One a tick, or a client could fill the black box.
-  if (body && in.done() && !std::exchange(view.self->has_swung, true)) {
+  if (body != nullptr && in.done() && !std::exchange(view.self->has_swung, true)) {
     view.mark({.kind = marks::swing,
                .actor = body->id,
                .numbers = off_hand ? std::vector{1.0} : std::vector<double>{}});

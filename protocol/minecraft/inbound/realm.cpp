@@ -53,7 +53,8 @@ std::vector<Statement> Realm::statements(const Uuid& subject) const {
   const auto& sightlines = state_->sightlines;
   const auto own = sightlines.find(subject);
   const inbound::Figure* figure = state_->figures.find(subject);
-  const bool second_hand = figure && !figure->bodies.empty() && !figure->bodies.front()->is_own();
+  const bool second_hand =
+      figure != nullptr && !figure->bodies.empty() && !figure->bodies.front()->is_own();
   if (own != sightlines.end() && !second_hand) {
     return {own->second->statement(subject)};
   }
