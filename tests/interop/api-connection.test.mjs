@@ -36,7 +36,7 @@ async function pushPlayer(t, server, name) {
 
 describe("the plugin API's connection", { concurrency: true }, () => {
   test("one server", { concurrency: true }, async (outer) => {
-    const server = await serveApi(outer, "--metrics", "127.0.0.1:0");
+    const server = await serveApi(outer);
     const { token, where } = server;
     const cases = [];
     const it = (name, body) => cases.push(outer.test(name, body));
@@ -128,24 +128,6 @@ describe("the plugin API's connection", { concurrency: true }, () => {
       assert.match(silent.events("closing")[0].message, /no hello within 10 seconds/);
     });
 
-    it("drops a plugin that does not read, and goes on serving the rest", async (t) => {
-      const other = await server.plugin(t);
-      const deaf = await server.plugin(t);
-      deaf.socket.pause();
-      // Each is answered with more than it takes to ask.
-      deaf.socket.write(Buffer.concat(Array(50_000).fill(encode({ id: 1, stop: 1 }))));
-      await until("the drop", () => /is dropped: it does not read/.test(server.process.stderr));
-      await other.call({ ping: {} });
-      deaf.socket.resume();
-      await deaf.hungUp();
-      const [metrics] = /http:\/\/[^/]+/.exec(server.process.stderr);
-      await poll("the drop to be counted", async () =>
-        /^afterimage_connections_dropped_total 1$/m.test(
-          await (await fetch(`${metrics}/metrics`)).text(),
-        ),
-      );
-    });
-
     it("thins the warnings of requests that fail and have no id", async (t) => {
       const plugin = await server.plugin(t);
       plugin.socket.write(Buffer.concat(Array(1000).fill(encode({ stop: 1 }))));
@@ -156,6 +138,26 @@ describe("the plugin API's connection", { concurrency: true }, () => {
     });
 
     await Promise.all(cases);
+  });
+
+  // On a server of its own: under sanitizers, the flood would make others miss the deadline.
+  test("drops a plugin that does not read, and goes on serving the rest", async (t) => {
+    const server = await serveApi(t, "--metrics", "127.0.0.1:0");
+    const other = await server.plugin(t);
+    const deaf = await server.plugin(t);
+    deaf.socket.pause();
+    // Each is answered with more than it takes to ask.
+    deaf.socket.write(Buffer.concat(Array(50_000).fill(encode({ id: 1, stop: 1 }))));
+    await until("the drop", () => /is dropped: it does not read/.test(server.process.stderr));
+    await other.call({ ping: {} });
+    deaf.socket.resume();
+    await deaf.hungUp();
+    const [metrics] = /http:\/\/[^/]+/.exec(server.process.stderr);
+    await poll("the drop to be counted", async () =>
+      /^afterimage_connections_dropped_total 1$/m.test(
+        await (await fetch(`${metrics}/metrics`)).text(),
+      ),
+    );
   });
 
   test("a crash's socket is replaced, the token lasts, and a clean stop leaves none", async (t) => {
