@@ -2,6 +2,7 @@ afterimage_room(replay
   arena.cpp
   block_log.cpp
   cast.cpp
+  controls.cpp
   draft.cpp
   drawing.cpp
   feed.cpp
@@ -12,6 +13,7 @@ afterimage_room(replay
   model.cpp
   picture.cpp
   playback.cpp
+  playback_state.cpp
   prediction.cpp
   recorder.cpp
   reel.cpp
@@ -21,6 +23,7 @@ afterimage_room(replay
   section.cpp
   segment.cpp
   segment_coding.cpp
+  solid.cpp
   splice.cpp
   spool.cpp
   surroundings.cpp

@@ -21,19 +21,31 @@ void merge(const std::vector<Item>& before, const std::vector<Item>& after, Key 
   }
 }
 
+Sample as_seen(const Picture::Body& body, const Camera& camera) {
+  Sample sample = body.sample;
+  if (body.index == camera.highlighted || (camera.reveals && sample.flags.invisible)) {
+    sample.flags.glowing = true;
+  }
+  return sample;
+}
+
 void draw_bodies(Sink& sink, const Replay& replay, const Picture& from, const Picture& to,
                  const Passage& passage) {
   using Body = Picture::Body;
   const std::int64_t ticks =
       std::max<std::int64_t>(std::abs(to.playhead.tick - from.playhead.tick), 1);
   merge(from.bodies, to.bodies, &Body::index, [&](const Body* was, const Body* is) {
-    if (is && !was) {
-      sink.spawn(is->index, replay.actor(is->index), is->sample);
-    } else if (is && is->sample != was->sample) {
+    if (is == nullptr) {
+      return;
+    }
+    const Sample sample = as_seen(*is, passage.to);
+    if (was == nullptr) {
+      sink.spawn(is->index, replay.actor(is->index), sample);
+    } else if (sample != as_seen(*was, passage.from)) {
       const bool teleported =
           passage.jump || is_leap(was->sample.position, is->sample.position, ticks) ||
           std::ranges::find(passage.teleported, is->index) != passage.teleported.end();
-      sink.move(is->index, is->sample, teleported);
+      sink.move(is->index, sample, teleported);
     }
   });
 }
@@ -65,6 +77,9 @@ void draw(Sink& sink, const Replay& replay, const Picture& from, const Picture& 
   if (passage.jump) {
     sink.jump();
   }
+  if (passage.to != passage.from) {
+    sink.camera(passage.to);
+  }
   const Picture nothing;
   const bool same_scene = from.scene == to.scene;
   const Picture& before = same_scene ? from : nothing;
@@ -92,7 +107,7 @@ void draw(Sink& sink, const Replay& replay, const Picture& from, const Picture& 
   }
 
   for (const RecordedMark* mark : passage.marks) {
-    if (mark->tick >= to.scene->first) {
+    if (mark->tick >= to.scene->first && (passage.to.sounds || mark->kind != marks::sound)) {
       sink.mark(*mark, place_of(replay, *mark, to.anchor - to.scene->anchor));
     }
   }

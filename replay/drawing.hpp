@@ -15,6 +15,8 @@ struct Passage {
   bool jump = false;
   std::span<const ActorIndex> teleported;
   std::span<const RecordedMark* const> marks;  ///< Those to play.
+  Camera from;                                 ///< Through which each picture is seen.
+  Camera to;
 };
 
 /// Tells a sink that shows `from` what differs in `to`. Either may have nothing on show.

@@ -46,7 +46,7 @@ bool marks::is_built_in(std::string_view kind) {
   static constexpr auto kinds = std::to_array<std::string_view>(
       {swing,  hurt,     attack,          equip, block,   explosion, mount,    dismount,
        pickup, breaking, shield_disabled, death, respawn, totem,     teleport, chat,
-       sound,  blast,    world_event,     ping,  server,  quit});
+       sound,  blast,    world_event,     ping,  server,  quit,      knockback});
   return std::ranges::find(kinds, kind) != kinds.end();
 }
 

@@ -25,18 +25,6 @@ constexpr std::size_t longest_line = 1024;
 constexpr std::size_t most_requests = 256;
 constexpr std::size_t requests_a_tick = 4;
 
-/// A playback for nobody, until there is a screen to join it.
-Playback unseen_playback(const Replay& replay, std::span<const BlockPos> anchors) {
-  struct Nobody final : Sink {
-    void spawn(ActorIndex /*index*/, const Actor& /*actor*/, const Sample& /*sample*/) override {}
-    void move(ActorIndex /*index*/, const Sample& /*sample*/, bool /*teleported*/) override {}
-    void despawn(ActorIndex /*index*/) override {}
-  } nobody;
-  Playback playback{replay, anchors, nobody};
-  playback.leave(nobody);
-  return playback;
-}
-
 Result<> check_anchors(const Replay& replay, std::span<const BlockPos> anchors) {
   if (anchors.size() > 1 && anchors.size() != replay.scenes().size()) {
     return refuse("Give one anchor, or one for each scene: this recording has {}.",
@@ -78,8 +66,8 @@ Result<> Viewer::watch(ShowPtr show, const Placement& placement) {
     return fail(way.error());
   }
   release(Exit::replaced);
-  Playback playback = unseen_playback(
-      show->replay, way == Placement::Way::stage ? std::vector{show->anchor} : placement.anchors);
+  Playback playback{show->replay,
+                    way == Placement::Way::stage ? std::vector{show->anchor} : placement.anchors};
   playback.on_mark([this](const RecordedMark& mark) {
     notify(Marked{mark, viewing_->playback.place_of(mark)});
   });

@@ -43,8 +43,9 @@ namespace marks {
 inline constexpr auto swing = "swing";    ///< actor; numbers: 1 for the off hand.
 inline constexpr auto hurt = "hurt";      ///< actor; target: the cause; text: the damage type.
 inline constexpr auto attack = "attack";  ///< actor hits target; numbers: a sum of `Hit` values.
-inline constexpr auto equip = "equip";    ///< actor; numbers: slot; text: item. Sets equipment.
-inline constexpr auto block = "block";    ///< place; text: the block; numbers: 1 placed, 0 broken.
+inline constexpr auto knockback = "knockback";  ///< actor; numbers: x, y and z, in blocks a tick.
+inline constexpr auto equip = "equip";  ///< actor; numbers: slot; text: item. Sets equipment.
+inline constexpr auto block = "block";  ///< place; text: the block; numbers: 1 placed, 0 broken.
 inline constexpr auto explosion = "explosion";  ///< place; numbers: power (TNT has 4).
 inline constexpr auto mount = "mount";          ///< actor gets on target. Sets mount.
 inline constexpr auto dismount = "dismount";    ///< actor. Sets mount.

@@ -157,7 +157,7 @@ using Value = std::variant<std::monostate, double, std::string_view, Who>;
 /// The tracks that have a meaning of their own. Any other name is the game's.
 namespace tracks {
 
-// Of an actor. Equipment is an item's name: `minecraft:diamond_sword`.
+// Of an actor. Equipment is an item, named as a block is: `minecraft:leather_boots[dye=ff0000]`.
 inline constexpr std::string_view main_hand = "main_hand";
 inline constexpr std::string_view off_hand = "off_hand";
 inline constexpr std::string_view feet = "feet";
@@ -168,7 +168,18 @@ inline constexpr std::array equipment{main_hand, off_hand, feet, legs, chest, he
 inline constexpr std::string_view mount = "mount";  ///< The actor that it rides.
 inline constexpr std::string_view ping = "ping";    ///< Milliseconds.
 
+// Of an actor, where they are not the game's usual.
+inline constexpr std::string_view scale = "scale";  ///< How many times its usual size it is.
+inline constexpr std::string_view reach = "reach";  ///< How far it may hit, in blocks.
+inline constexpr std::string_view knockback_resistance = "knockback_resistance";  ///< 0 to 1.
+/// An effect's name goes after this, as in `effect/minecraft:speed`. The value is its level,
+/// from 1.
+inline constexpr std::string_view effect = "effect/";
+
 // Of a world.
+inline constexpr std::string_view time = "time";        ///< Ticks since the first dawn.
+inline constexpr std::string_view rain = "rain";        ///< 0 to 1.
+inline constexpr std::string_view thunder = "thunder";  ///< 0 to 1.
 inline constexpr std::string_view tps = "tps";
 inline constexpr std::string_view mspt = "mspt";
 

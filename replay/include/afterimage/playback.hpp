@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -16,7 +17,7 @@
 namespace afterimage {
 
 /// Plays a replay to its viewers' sinks, and to nobody else. It reads no clock: call `advance`
-/// once a tick.
+/// once a tick. `<afterimage/controls.hpp>` has the buttons that a viewer presses.
 ///
 /// One thread uses it. A sink must outlive it, or `leave` first; destroying the playback despawns
 /// its bodies. A call that draws fails if the replay is damaged there, and leaves the frame as it
@@ -31,6 +32,8 @@ class Playback {
   /// Plays each scene at its own anchor. Scenes past the last anchor are shifted as far as that
   /// one's is, and with none it plays where it was recorded.
   Playback(Replay replay, std::span<const BlockPos> anchors, Sink& sink);
+  /// The same for nobody, until a sink joins.
+  Playback(Replay replay, std::span<const BlockPos> anchors);
   /// Plays where it was recorded.
   Playback(const Replay& replay, Sink& sink);
   Playback(Playback&&) noexcept;
@@ -40,6 +43,7 @@ class Playback {
   /// Another viewer, who catches up with the next frame.
   void join(Sink& sink);
   void leave(Sink& sink);
+  std::size_t viewers() const;
 
   /// Moves on by `elapsed` and draws; the first call draws the first tick. At full speed or more
   /// each frame is a recorded tick, and below it frames are interpolated. Callbacks run last, and
@@ -75,6 +79,8 @@ class Playback {
   std::optional<Vec3> place_of(const RecordedMark& mark) const;
 
  private:
+  friend class Controls;
+
   struct State;
   std::shared_ptr<State> state_;
 };

@@ -9,6 +9,20 @@
 
 namespace afterimage {
 
+/// How one viewer takes a playback in. `Controls` changes it.
+struct Camera {
+  /// Whose eyes they look through, whenever that actor is there.
+  std::optional<ActorIndex> followed;
+  /// This body comes to the sink glowing,
+  std::optional<ActorIndex> highlighted;
+  /// and with this, so do the invisible.
+  bool reveals = false;
+  /// Without it the sink gets no `sound` marks, and should make no noise for the others.
+  bool sounds = true;
+
+  friend bool operator==(const Camera&, const Camera&) = default;
+};
+
 /// The one way out: what a playback draws on. It hears only what differs from the frame before,
 /// in the coordinates of the anchor that is being played at.
 ///
@@ -21,6 +35,9 @@ class Sink {
 
   /// This frame does not follow from the last: it comes of a seek, a step back or a loop.
   virtual void jump() {}
+
+  /// Until it hears otherwise, a sink's camera is `Camera{}`.
+  virtual void camera(const Camera& /*camera*/) {}
 
   /// A scene begins, with its anchor drawn at `anchor`. The bodies of the scene before have been
   /// despawned, and its blocks no longer count. Each block that changes in this scene follows.
@@ -39,6 +56,12 @@ class Sink {
   virtual void mark(const RecordedMark& /*mark*/, std::optional<Vec3> /*place*/) {}
 
   virtual void despawn(ActorIndex index) = 0;
+
+  /// The viewer has asked to be taken to this body.
+  virtual void go_to(const Sample& /*body*/) {}
+
+  /// The sink has left, or the playback is over. Its bodies have been despawned.
+  virtual void close() {}
 };
 
 }  // namespace afterimage

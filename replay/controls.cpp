@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include <afterimage/controls.hpp>
+
+#include "playback_state.hpp"
+
+namespace afterimage {
+namespace {
+
+enum class Direction : std::int8_t { back = -1, on = 1 };
+
+bool is_wanted(std::string_view kind, std::string_view wanted) {
+  return wanted.empty() ? kind == marks::attack || kind == marks::death : kind == wanted;
+}
+
+/// The tick of the nearest such mark, at `from` or beyond it. It decodes no further than that.
+Result<Tick> find_mark(const Replay& replay, std::string_view kind, Tick from, Direction way) {
+  const bool has_any = std::ranges::any_of(
+      replay.mark_counts(), [&](const auto& count) { return is_wanted(count.first, kind); });
+
+  for (Tick tick = from; has_any && replay.first_tick() <= tick && tick <= replay.last_tick();) {
+    const Result<SegmentPtr> segment = replay.reel().segment_at(tick);
+    if (!segment) {
+      return fail(segment.error());
+    }
+    const Tick end = way == Direction::on ? (*segment)->range.last() : (*segment)->range.first;
+    std::optional<Tick> nearest;
+    for (const RecordedMark& mark :
+         (*segment)->marks_in(std::min(tick, end), std::max(tick, end))) {
+      if (is_wanted(mark.kind, kind) && (way == Direction::back || !nearest)) {
+        nearest = mark.tick;
+      }
+    }
+    if (nearest) {
+      return *nearest;
+    }
+    tick = end + static_cast<std::int64_t>(way);
+  }
+  return fail(Errc::invalid, std::string{"there is no "} +
+                                 (way == Direction::on ? "later " : "earlier ") +
+                                 std::string{kind.empty() ? "attack or death" : kind});
+}
+
+Result<> seek_ahead_of(Playback& playback, std::string_view kind, Tick from, Direction way) {
+  return find_mark(playback.replay(), kind, from, way).and_then([&](Tick mark) {
+    return playback.seek(mark - playback.replay().tick_rate());
+  });
+}
+
+Result<> check_cast(const Replay& replay, std::optional<ActorIndex> actor) {
+  if (actor && static_cast<std::size_t>(*actor) >= replay.actors().size()) {
+    return fail(Errc::invalid, "this recording has no such actor");
+  }
+  return {};
+}
+
+void set_pace(Playback& playback, double exponent) {
+  const double pace = std::clamp(std::exp2(exponent), Playback::min_speed, Playback::max_speed);
+  static_cast<void>(playback.speed(std::copysign(pace, playback.speed())));  // It is in range.
+}
+
+/// Changes one viewer's camera, or with none everybody's.
+template <class State, class Field>
+void aim(State& state, const Sink* sink, Field Camera::* field, Field value) {
+  if (sink == nullptr) {
+    state.camera.*field = value;
+  }
+  for (auto& viewer : state.viewers) {
+    if (sink == nullptr || viewer.sink == sink) {
+      viewer.camera.*field = value;
+    }
+  }
+}
+
+}  // namespace
+
+Result<> Controls::toggle() {
+  if (!playback_->paused()) {
+    playback_->pause();
+    return {};
+  }
+  const Playback::State& state = *playback_->state_;
+  if (!state.looping && state.playhead == (state.speed > 0 ? state.last() : state.first())) {
+    return restart();
+  }
+  playback_->resume();
+  return {};
+}
+
+Result<> Controls::skip(std::chrono::milliseconds time) {
+  const Replay& replay = playback_->replay();
+  const double ticks = std::chrono::duration<double>{time}.count() * replay.tick_rate();
+  const auto most = static_cast<double>(replay.ticks());
+  return playback_->seek(playback_->tick() + std::llround(std::clamp(ticks, -most, most)));
+}
+
+void Controls::faster() {
+  set_pace(*playback_, std::floor(std::log2(std::abs(playback_->speed()))) + 1);
+}
+
+void Controls::slower() {
+  set_pace(*playback_, std::ceil(std::log2(std::abs(playback_->speed()))) - 1);
+}
+
+Result<> Controls::restart() {
+  return playback_->seek(playback_->replay().first_tick()).and_then([this] {
+    playback_->resume();
+    return playback_->speed(std::abs(playback_->speed()));
+  });
+}
+
+Result<> Controls::next(std::string_view kind) {
+  const Tick landed_for = playback_->tick() + playback_->replay().tick_rate();
+  return seek_ahead_of(*playback_, kind, landed_for + 1, Direction::on);
+}
+
+Result<> Controls::previous(std::string_view kind) {
+  const Replay& replay = playback_->replay();
+  const Tick now = playback_->tick();
+  // At the start there is nowhere earlier to land.
+  const bool undoes_next = playback_->paused() && now > replay.first_tick();
+  const Tick from = undoes_next ? std::min(now + replay.tick_rate() - 1, replay.last_tick()) : now;
+  return seek_ahead_of(*playback_, kind, from, Direction::back);
+}
+
+Result<> Controls::follow(std::optional<ActorIndex> actor) {
+  return check_cast(playback_->replay(), actor).map([&] {
+    aim(*playback_->state_, viewer_, &Camera::followed, actor);
+  });
+}
+
+Result<> Controls::cycle_follow() {
+  const Replay& replay = playback_->replay();
+  const bool has_players = std::ranges::any_of(replay.actors(), &Actor::is_player);
+  const std::optional<ActorIndex> followed = camera().followed;
+
+  return replay.reel().segment_at(playback_->tick()).and_then([&](const SegmentPtr& segment) {
+    const auto run = std::ranges::find_if(segment->runs, [&](const Run& candidate) {
+      return candidate.actor > followed && candidate.range.contains(playback_->tick()) &&
+             (!has_players || replay.actor(candidate.actor).is_player());
+    });
+    return follow(run == segment->runs.end() ? std::nullopt : std::optional{run->actor});
+  });
+}
+
+Result<> Controls::go_to(ActorIndex actor) {
+  const Replay& replay = playback_->replay();
+  return check_cast(replay, actor)
+      .and_then([&] { return replay.sample(actor, playback_->tick()); })
+      .and_then([&](const std::optional<Sample>& sample) -> Result<> {
+        if (!sample) {
+          return fail(Errc::invalid, "that actor is not there at this moment");
+        }
+        for (Playback::State::Viewer& viewer : playback_->state_->viewers) {
+          if (viewer_ == nullptr || viewer.sink == viewer_) {
+            viewer.destination = actor;
+          }
+        }
+        return follow(std::nullopt);
+      });
+}
+
+Result<> Controls::highlight(std::optional<ActorIndex> actor) {
+  return check_cast(playback_->replay(), actor).map([&] {
+    aim(*playback_->state_, viewer_, &Camera::highlighted, actor);
+  });
+}
+
+void Controls::reveal(bool on) {
+  aim(*playback_->state_, viewer_, &Camera::reveals, on);
+}
+
+void Controls::sounds(bool on) {
+  aim(*playback_->state_, viewer_, &Camera::sounds, on);
+}
+
+Camera Controls::camera() const {
+  const Playback::State& state = *playback_->state_;
+  const auto viewer = std::ranges::find(state.viewers, viewer_, &Playback::State::Viewer::sink);
+  return viewer == state.viewers.end() ? state.camera : viewer->camera;
+}
+
+void Controls::leave() {
+  if (viewer_ != nullptr) {
+    playback_->leave(*viewer_);
+    return;
+  }
+  while (playback_->viewers() > 0) {
+    playback_->leave(*playback_->state_->viewers.back().sink);
+  }
+}
+
+}  // namespace afterimage

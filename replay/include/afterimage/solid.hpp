@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <afterimage/model.hpp>
+#include <afterimage/sink.hpp>
+
+namespace afterimage {
+
+/// Stands between a playback and a sink whose `block` changes the game's real world. It spreads the
+/// changes over ticks, and when the scene or the playback ends, it puts back what was there before.
+/// Everything else passes straight through.
+///
+/// It is used on the playback's thread. Two that cover the same blocks must end in the opposite
+/// order to that in which they began.
+class Solid final : public Sink {
+ public:
+  static constexpr std::size_t blocks_a_tick = 8000;
+
+  /// What the real world has at a place.
+  using Read = std::function<std::string(BlockPos at)>;
+
+  /// `world` must outlive it.
+  Solid(Sink& world, Read read) : world_{&world}, read_{std::move(read)} {}
+  Solid(const Solid&) = delete;
+  Solid& operator=(const Solid&) = delete;
+  /// Puts back all that is left, however many that is. To keep to the limit, wait for `settled`.
+  ~Solid() override;
+
+  /// Changes the world, oldest first. Call it once a tick, after `Playback::advance`.
+  void tick();
+  /// Whether `tick` has nothing to do.
+  bool settled() const { return due_.empty(); }
+
+  void jump() override { world_->jump(); }
+  void camera(const Camera& camera) override { world_->camera(camera); }
+  void scene(const Scene& scene, BlockPos anchor) override;
+  void spawn(ActorIndex index, const Actor& actor, const Sample& sample) override;
+  void move(ActorIndex index, const Sample& sample, bool teleported) override;
+  void track(std::optional<ActorIndex> owner, std::string_view name,
+             const Value<ActorIndex>& value) override;
+  void block(BlockPos at, std::string_view block) override;
+  void mark(const RecordedMark& mark, std::optional<Vec3> place) override;
+  void despawn(ActorIndex index) override { world_->despawn(index); }
+  void go_to(const Sample& body) override { world_->go_to(body); }
+  void close() override;
+
+ private:
+  struct Place {
+    std::optional<std::string> original;  // Absent until it is first written.
+    std::optional<std::string> wanted;    // Absent if it is to be put back.
+    bool due = false;
+  };
+
+  void want(BlockPos at, Place& place, std::optional<std::string> block);
+  void undo();
+
+  Sink* world_;
+  Read read_;
+  std::map<BlockPos, Place> places_;
+  std::deque<BlockPos> due_;
+};
+
+}  // namespace afterimage
