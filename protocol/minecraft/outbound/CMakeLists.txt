@@ -9,6 +9,7 @@ target_sources(afterimage_protocol PRIVATE
   puppet.cpp
   screen.cpp
   setting.cpp
+  sky.cpp
   spectator.cpp
   stage.cpp
   troupe.cpp)
