@@ -8,6 +8,7 @@ afterimage_room(replay
   feed.cpp
   feed_state.cpp
   frame.cpp
+  geometry.cpp
   labels.cpp
   limits.cpp
   model.cpp

@@ -4,6 +4,7 @@ afterimage_room(server
   cli/config.cpp
   cli/console.cpp
   cli/entries.cpp
+  cli/hits.cpp
   cli/import.cpp
   cli/info.cpp
   cli/inputs.cpp
@@ -24,6 +25,7 @@ add_subdirectory(api)
 add_subdirectory(login)
 add_subdirectory(monitor)
 add_subdirectory(proxy)
+add_subdirectory(review)
 add_subdirectory(theatre)
 add_subdirectory(viewing)
 

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 
 import * as game from "./game.mjs";
+import { hitboxes } from "./hitboxes.mjs";
 import { enums, ids } from "./ids.mjs";
 
 const folder = new URL("../../protocol/minecraft/tables/", import.meta.url);
@@ -13,6 +14,7 @@ const tables = {
   "blocks.inc": game.blocks,
   "entities.inc": game.entities,
   "enums.inc": enums,
+  "hitboxes.inc": hitboxes,
   "ids.inc": ids,
   "item_components.inc": game.itemComponents,
   "items.inc": game.items,

@@ -42,6 +42,7 @@ Result<bool> run_verify(const Location& location, const Path& in,
 Result<> run_recover(const Location& location, const Path& in, const Path& out,
                      const std::optional<Path>& key_file);
 Result<> run_info(const Location& location, const Path& in, bool as_json);
+Result<> run_hits(const Location& location, const Path& in, bool as_json);
 
 Result<> run_list(const Location& location, const Search& search, bool as_json);
 Result<> run_set(const Location& location, const std::string& id, catalog::Flag flag, bool value);

@@ -1,5 +1,6 @@
 #include "cli/console.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 #include <fmt/format.h>
@@ -27,6 +28,22 @@ void warn(std::string_view message) {
 
 void report_error(std::string_view message) {
   overwrite(fmt::format("error: {}\n", printable(message)));
+}
+
+void print_table(std::vector<Row> rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (Row& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      row[i] = row[i].empty() ? "-" : printable(row[i]);
+      widths[i] = std::max(widths[i], row[i].size());
+    }
+  }
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) {
+      fmt::print("{:<{}}  ", row[i], widths[i]);
+    }
+    fmt::print("{}\n", row.back());
+  }
 }
 
 ProgressLine::~ProgressLine() {

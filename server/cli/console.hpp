@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "progress.hpp"
 
@@ -10,6 +12,11 @@ namespace afterimage::cli {
 // Each writes one line to standard error.
 void warn(std::string_view message);
 void report_error(std::string_view message);
+
+using Row = std::vector<std::string>;
+
+/// Lines up rows of one length on standard output. Cells may hold anybody's text.
+void print_table(std::vector<Row> rows);
 
 /// Shows how far some work has got, if it takes long and standard error is a terminal. The line is
 /// wiped when this is destroyed.

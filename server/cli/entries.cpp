@@ -1,7 +1,6 @@
 // list, pin, share, delete and prune: the commands that work on the catalog's entries.
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include <fmt/format.h>
@@ -74,28 +73,13 @@ std::string notes_on(const Entry& entry) {
   return fmt::to_string(fmt::join(notes, ","));
 }
 
-void print_table(const std::vector<Entry>& entries) {
-  constexpr std::size_t columns = 8;
-  std::vector<std::array<std::string, columns>> rows{
-      {"ID", "STARTED", "LENGTH", "KIND", "SERVER", "PLAYERS", "NOTES", "LABEL"}};
+void print_entries(const std::vector<Entry>& entries) {
+  std::vector<Row> rows{{"ID", "STARTED", "LENGTH", "KIND", "SERVER", "PLAYERS", "NOTES", "LABEL"}};
   for (const Entry& entry : entries) {
     rows.push_back({entry.id, iso_time(entry.started), clock_time(entry.ticks, entry.tick_rate),
                     entry.kind, entry.server, players_of(entry), notes_on(entry), entry.label});
   }
-
-  std::array<std::size_t, columns> widths{};
-  for (auto& row : rows) {
-    for (std::size_t i = 0; i < columns; ++i) {
-      row[i] = row[i].empty() ? "-" : printable(row[i]);
-      widths[i] = std::max(widths[i], row[i].size());
-    }
-  }
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i + 1 < columns; ++i) {
-      fmt::print("{:<{}}  ", row[i], widths[i]);
-    }
-    fmt::print("{}\n", row.back());
-  }
+  print_table(std::move(rows));
 }
 
 }  // namespace
@@ -106,7 +90,7 @@ Result<> run_list(const Location& location, const Search& search, bool as_json) 
     warn(catalog.error().message);
   }
   return (catalog ? catalog->find(search) : std::vector<Entry>{})
-      .map(as_json ? print_json : print_table);
+      .map(as_json ? print_json : print_entries);
 }
 
 Result<> run_set(const Location& location, const std::string& id, catalog::Flag flag, bool value) {

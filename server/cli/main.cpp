@@ -44,6 +44,7 @@ class Program {
     add_import();
     add_export();
     add_info();
+    add_hits();
     add_verify();
     add_recover();
     add_list();
@@ -164,6 +165,13 @@ class Program {
   void add_info() {
     CLI::App& command = add("info", "Say what a recording holds",
                             [this] { return run_info(location_, in_, json_); });
+    add_recording(command);
+    command.add_flag("--json", json_, "Print JSON");
+  }
+
+  void add_hits() {
+    CLI::App& command = add("hits", "List each player's hits, with their reach and its uncertainty",
+                            [this] { return run_hits(location_, in_, json_); });
     add_recording(command);
     command.add_flag("--json", json_, "Print JSON");
   }

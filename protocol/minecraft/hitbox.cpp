@@ -1,0 +1,69 @@
+#include "minecraft/hitbox.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "minecraft/names.hpp"
+
+namespace afterimage::minecraft {
+namespace {
+
+struct HitboxRow {
+  std::string_view kind;
+  double width;
+  double height;
+};
+
+constexpr auto hitbox_rows = std::to_array<HitboxRow>({
+#include "minecraft/tables/hitboxes.inc"
+});
+
+constexpr auto of_varying_size = std::to_array<std::string_view>(
+    {"interaction", "magma_cube", "phantom", "pufferfish", "salmon", "shulker", "slime"});
+
+}  // namespace
+
+Hitbox player_hitbox(Pose pose) {
+  switch (pose) {
+    case Pose::sneaking:
+      return {0.6, 1.5, 1.27};
+    case Pose::crawling:
+    case Pose::gliding:
+    case Pose::riptide:
+      return {0.6, 0.6, 0.4};
+    case Pose::sleeping:
+      return {0.2, 0.2, 0.2};
+    case Pose::standing:
+    case Pose::dying:  // It is the blow that does it, so they were struck before they fell.
+      break;
+  }
+  return {0.6, 1.8, 1.62};
+}
+
+std::optional<Hitbox> hitbox_of(const Actor& actor, Pose pose) {
+  const std::string_view kind = without_namespace(actor.kind);
+  if (kind == "player" || kind == "mannequin") {
+    return player_hitbox(pose);
+  }
+  const auto* row = std::ranges::find(hitbox_rows, kind, &HitboxRow::kind);
+  if (row == hitbox_rows.end() || std::ranges::count(of_varying_size, kind) > 0) {
+    return std::nullopt;
+  }
+  const double size = actor.baby ? 0.5 : 1;
+  return Hitbox{row->width * size, row->height * size, row->height * size * 0.85};
+}
+
+bool is_spear(std::string_view item) {
+  return item.substr(0, item.find('[')).ends_with("_spear");
+}
+
+double usual_reach(std::string_view item, std::optional<double> attribute) {
+  constexpr double by_hand = 3;
+  constexpr double by_spear = 4.5 + 0.125;  // It also widens the hitbox.
+
+  // A spear takes no notice of the attribute, but creative mode adds two blocks to both.
+  const double reach = attribute.value_or(by_hand);
+  return is_spear(item) ? by_spear + std::clamp(reach - by_hand, 0.0, 2.0) : reach;
+}
+
+}  // namespace afterimage::minecraft

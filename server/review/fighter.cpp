@@ -1,0 +1,123 @@
+#include "review/fighter.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <vector>
+
+#include "minecraft/hitbox.hpp"
+#include "reel.hpp"
+
+namespace afterimage::review {
+namespace {
+
+constexpr double worst_unmeasured_ping = 500;
+constexpr double worst_ping = 5000;
+/// A ping is measured now and then, and may stray this much from one time to the next.
+constexpr double ping_jitter = 0.25;
+
+minecraft::Hitbox build_of(const Actor& actor, Pose pose) {
+  return minecraft::hitbox_of(actor, pose).value_or(minecraft::player_hitbox(pose));
+}
+
+}  // namespace
+
+Result<std::optional<Fighter>> Fighter::read(const Replay& replay, ActorIndex index, Tick hit,
+                                             double others_ping) {
+  Fighter fighter{replay, index};
+  // Someone who dies of a blow is already not there at its tick, and has no tracks.
+  const auto last_seen = [&] { return fighter.is_there(hit) ? hit : hit - 1; };
+  return fighter.read_ping(hit)
+      .and_then([&] { return fighter.read_path(hit, others_ping); })
+      .and_then([&] { return fighter.read_tracks(last_seen()); })
+      .map([&] {
+        return fighter.is_there(last_seen()) ? std::optional{std::move(fighter)} : std::nullopt;
+      });
+}
+
+Result<> Fighter::read_ping(Tick hit) {
+  // Vanilla measures every 15 seconds, so these see the last measurement and the next.
+  std::vector<double> pings;
+  for (const std::int64_t seconds : {0, -1, 1, 5, 15}) {
+    const auto value = replay_->last(tracks::ping, index_, hit + seconds * replay_->tick_rate());
+    if (!value) {
+      return fail(value.error());
+    }
+    if (const double* ping = std::get_if<double>(&*value)) {
+      pings.push_back(std::clamp(*ping, 0.0, worst_ping));
+    }
+  }
+  ping_ = pings.empty() ? Ping{.most = worst_unmeasured_ping}
+                        : Ping{pings.front(), std::ranges::min(pings) * (1 - ping_jitter),
+                               std::ranges::max(pings) * (1 + ping_jitter)};
+  return {};
+}
+
+Result<> Fighter::read_path(Tick hit, double others_ping) {
+  const auto span = std::llround(ticks_in(std::max(ping_.most, others_ping) + 1000, *replay_));
+  const Scene& scene = replay_->scene_at(hit);
+  const Tick first = std::max(hit - span, scene.first);
+  const Tick last = std::min(hit + span, scene.last);
+
+  return replay_->reel().for_each_segment(first, last, [&](const SegmentPtr& segment) {
+    const Tick end = std::min(last, segment->range.last());
+    for (Tick tick = std::max(first, segment->range.first); tick <= end; ++tick) {
+      if (const Run* run = segment->run_at(index_, tick)) {
+        path_.emplace_hint(path_.end(), tick, segment->sample(*run, tick, scene.anchor));
+      }
+    }
+  });
+}
+
+Result<> Fighter::read_tracks(Tick tick) {
+  const Reel& reel = replay_->reel();
+  return reel.for_each_segment(tick, tick, [&](const SegmentPtr& segment) {
+    for (const TrackChange& change : segment->tracks) {
+      if (change.key.owner == index_ && change.tick <= tick) {
+        tracks_[reel.name(change.key.name)] = to_value(change.value, reel.contents().names);
+      }
+    }
+  });
+}
+
+const Sample& Fighter::at(Tick tick) const {
+  const auto after = path_.upper_bound(tick);
+  return (after == path_.begin() ? after : std::prev(after))->second;
+}
+
+double Fighter::doubt(Tick tick) const {
+  constexpr double rounding = 0.002;  // On the wire, and in the recording.
+  double doubt = rounding;
+
+  // Before the recording has them, they may have come from any side, as fast as they went on.
+  if (const auto& [first, sample] = *path_.begin(); tick < first) {
+    constexpr std::int64_t ticks = 3;
+    const double speed = length(at(first + ticks).position - sample.position) / ticks;
+    doubt += speed * static_cast<double>(first - tick);
+  }
+  // Servers do not say where a rider sits.
+  if (const auto mount = track<ActorIndex>(tracks::mount)) {
+    const minecraft::Hitbox seat = build_of(replay_->actor(*mount), Pose::standing);
+    doubt += std::hypot(seat.width / 2, seat.height);
+  }
+  return doubt;
+}
+
+bool Fighter::has_known_size() const {
+  return minecraft::hitbox_of(actor(), Pose::standing).has_value();
+}
+
+double Fighter::scale() const {
+  return std::clamp(track<double>(tracks::scale).value_or(1), 1.0 / 16, 16.0);
+}
+
+Box Fighter::hitbox(Pose pose) const {
+  const minecraft::Hitbox build = build_of(actor(), pose);
+  return Box::upright(build.width * scale(), build.height * scale());
+}
+
+Vec3 Fighter::eye(Pose pose) const {
+  return {.y = build_of(actor(), pose).eyes * scale()};
+}
+
+}  // namespace afterimage::review

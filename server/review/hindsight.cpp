@@ -1,0 +1,112 @@
+// A client shows its own player in the present and everybody else in the past. Nobody tells us how
+// far in the past, so every delay that could be is tried, and the extremes are kept.
+
+#include "review/hindsight.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+#include <vector>
+
+namespace afterimage::review {
+namespace {
+
+// In milliseconds.
+constexpr double server_tick = 50;
+/// From a click's arrival to the news of the hit.
+constexpr double handling = 3 * server_tick;
+/// How often a server sends a body's position.
+constexpr double player_interval = 2 * server_tick;
+constexpr double mob_interval = 3 * server_tick;
+/// How long a client takes to glide to it.
+constexpr double smoothing = 3 * server_tick;
+
+/// Both ends are included.
+struct Span {
+  Tick first;
+  Tick last;
+};
+
+/// From `before` milliseconds before `tick` to `after` after it, rounded outwards.
+Span around(Tick tick, double before, double after, const Replay& replay) {
+  return {tick - std::llround(std::ceil(ticks_in(before, replay))),
+          tick + std::llround(std::ceil(ticks_in(after, replay)))};
+}
+
+std::set<Pose> poses_in(Span span, const Fighter& fighter) {
+  std::set<Pose> poses;
+  for (Tick tick = span.first; tick <= span.last; ++tick) {
+    poses.insert(fighter.at(tick).pose);
+  }
+  return poses;
+}
+
+/// One guess at the attacker's own state.
+struct Stance {
+  Vec3 eye;
+  double doubt;
+  std::vector<Vec3> gazes;
+};
+
+/// Widens `bounds` to take in the victim as they were anywhere in `seen`, or between such places.
+void allow_for(const Stance& stance, const Fighter& victim, Span seen, Hindsight& bounds) {
+  std::vector<Vec3> eyes;  // As from the victim's feet, so that their box stands still.
+  for (Tick tick = seen.first; tick <= seen.last; ++tick) {
+    eyes.push_back(stance.eye - victim.at(tick).position);
+  }
+  const double doubt = stance.doubt + victim.doubt(seen.first);
+
+  for (const Pose pose : poses_in(seen, victim)) {
+    const Box box = victim.hitbox(pose);
+    bounds.least_reach = std::min(bounds.least_reach, least_distance(box, eyes) - doubt);
+
+    const Box widened{box.low - Vec3{1, 1, 1} * doubt, box.high + Vec3{1, 1, 1} * doubt};
+    for (const Vec3 eye : eyes) {
+      bounds.most_reach = std::max(bounds.most_reach, distance(box, eye) + doubt);
+      for (const Vec3 way : stance.gazes) {
+        bounds.least_angle = std::min(bounds.least_angle, angle_to(widened, eye, way));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Hindsight reconstruct(const Replay& replay, Tick hit, const Fighter& attacker,
+                      const Fighter& victim, double pace) {
+  const Fighter::Ping& ping = attacker.ping();
+  // The victim's own move takes a tick to be passed on, and the client a tick to take it up.
+  const double longest_lag = ping.most + smoothing + 2 * server_tick +
+                             (victim.actor().is_player() ? player_interval : mob_interval);
+  // A move may also be recorded a tick late.
+  const double shortest_lag = ping.least * pace - server_tick;
+  // At second hand the attacker's own moves are late too, or early if the recording is their own.
+  const bool exact = attacker.actor().first_hand;
+  const double early = exact ? 0 : ping.most;
+  const double late = exact ? 0 : player_interval + server_tick;
+
+  Hindsight bounds{std::numeric_limits<double>::infinity(), 0, 180};
+  for (Tick click = around(hit, handling, 0, replay).first; click <= hit; ++click) {
+    const Span seen = around(click, longest_lag, -shortest_lag, replay);
+    const Span stood = around(click, early, late, replay);
+    for (Tick tick = stood.first; tick <= stood.last; ++tick) {
+      // A client clicks before it tells of its turn, and sneaks before the server says so.
+      const Span told = around(tick, 0, 2 * server_tick, replay);
+      Stance stance{.doubt = attacker.doubt(tick)};
+      for (Tick look = told.first; look <= told.last; ++look) {
+        const Sample& sample = attacker.at(look);
+        stance.gazes.push_back(gaze(sample.head_yaw.value_or(sample.yaw), sample.pitch));
+      }
+      for (const Pose pose : poses_in(told, attacker)) {
+        stance.eye = attacker.at(tick).position + attacker.eye(pose);
+        allow_for(stance, victim, seen, bounds);
+      }
+    }
+  }
+  bounds.least_reach = victim.has_known_size() ? std::max(bounds.least_reach, 0.0) : 0;
+  bounds.least_angle = victim.has_known_size() ? bounds.least_angle : 0;
+  return bounds;
+}
+
+}  // namespace afterimage::review

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <afterimage/replay.hpp>
+
+#include "review/fighter.hpp"
+
+namespace afterimage::review {
+
+/// The bounds of what an attacker's screen may have shown when they clicked.
+struct Hindsight {
+  double least_reach;
+  double most_reach;
+  double least_angle;
+};
+
+/// `pace` is how fast the server was running, as a part of its full rate.
+Hindsight reconstruct(const Replay& replay, Tick hit, const Fighter& attacker,
+                      const Fighter& victim, double pace);
+
+}  // namespace afterimage::review
