@@ -13,6 +13,10 @@ void expect(bool condition, const char* otherwise) {
 
 }  // namespace
 
+void Screen::camera(const Camera& camera) {
+  expect(std::exchange(seen_through, camera) != camera, "the camera was set to what it was");
+}
+
 void Screen::scene(const Scene& /*scene*/, BlockPos anchor) {
   expect(state.bodies.empty() && state.tracks.empty(), "a scene began before the last was cleared");
   state = {anchor};
@@ -65,6 +69,10 @@ void Screen::despawn(ActorIndex index) {
   state.bodies.erase(name);
   std::erase_if(state.tracks, [&](const auto& track) { return track.first.first == name; });
   log.push_back("despawn " + name);
+}
+
+void Screen::go_to(const Sample& body) {
+  log.push_back("go to " + std::to_string(BlockPos::containing(body.position).x));
 }
 
 }  // namespace afterimage::testing

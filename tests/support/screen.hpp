@@ -28,6 +28,7 @@ class Screen final : public Sink {
   };
 
   void jump() override { ++jumps; }
+  void camera(const Camera& camera) override;
   void scene(const Scene& scene, BlockPos anchor) override;
   void spawn(ActorIndex index, const Actor& actor, const Sample& sample) override;
   void move(ActorIndex index, const Sample& sample, bool teleported) override;
@@ -36,10 +37,13 @@ class Screen final : public Sink {
   void block(BlockPos at, std::string_view block) override;
   void mark(const RecordedMark& mark, std::optional<Vec3> place) override;
   void despawn(ActorIndex index) override;
+  void go_to(const Sample& body) override;
+  void close() override { log.emplace_back("close"); }
 
   double x_of(const std::string& name) const { return state.bodies.at(name).position.x; }
 
   State state;
+  Camera seen_through;
   std::vector<std::string> log;  ///< A line a call: `spawn Ann`, `mark swing`.
   std::size_t jumps = 0;
 
