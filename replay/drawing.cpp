@@ -74,6 +74,9 @@ void despawn_leavers(Sink& sink, const Picture& from, const Picture& to) {
 
 void draw(Sink& sink, const Replay& replay, const Picture& from, const Picture& to,
           const Passage& passage) {
+  if (to.scene != nullptr) {
+    sink.frame(to.playhead.tick);
+  }
   if (passage.jump) {
     sink.jump();
   }

@@ -188,7 +188,7 @@ void Feed::set(WorldId world, std::string_view track, Value<ActorId> value) {
 }
 
 void Feed::mark(Mark mark, WorldId world) {
-  if (allow(*state_, world) && allow(*state_, state_->accept(mark))) {
+  if (allow(*state_, world) && allow(*state_, state_->accept(mark)) && !is_private(mark)) {
     state_->marks.push_back({world, std::move(mark)});
   }
 }

@@ -57,6 +57,13 @@ inline bool in_range(Tick tick) {
   return -max_tick <= tick.count && tick.count <= max_tick;
 }
 
+/// Whether it is a sound of the master or the interface category. Those are meant for one player's
+/// ears, as a menu's click or a message's chime is, and are never recorded.
+inline bool is_private(const Mark& mark) {
+  const double category = mark.number(2, 1);
+  return mark.kind == marks::sound && (category < 1 || category >= 10);
+}
+
 Result<> check(const Sample& sample);
 Result<> check(const Actor& actor);
 Result<> check(const Mark& mark);

@@ -208,7 +208,9 @@ Result<> Recorder::reset() {
 }
 
 Result<> Recorder::mark(Mark mark) {
-  return State::with_take(state_, [&](Take& take) { return take.mark(std::move(mark)); });
+  return State::with_take(state_, [&](Take& take) {
+    return is_private(mark) ? Result<>{} : take.mark(std::move(mark));
+  });
 }
 
 Result<> Recorder::mark_at(std::string kind, Vec3 place, std::string text) {

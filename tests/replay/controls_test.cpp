@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -195,6 +196,21 @@ TEST_CASE_METHOD(Couple, "without sounds a viewer gets no sound marks") {
   frame();
   CHECK(std::ranges::count(his.log, "mark sound") == 0);
   CHECK(std::ranges::count(hers.log, "mark sound") == 1);
+}
+
+TEST_CASE("sounds of the master and interface categories are never recorded") {
+  const Replay replay = walk(1, [](Feed& feed, Recorder& recorder, ActorId ann, int /*n*/) {
+    for (const double category : {0, 1, 9, 10}) {
+      const Mark sound{.kind = marks::sound, .actor = ann, .numbers = {1, 1, category}};
+      feed.mark(sound);
+      must(recorder.mark(sound));
+    }
+  });
+  std::multiset<double> categories;
+  for (const RecordedMark& mark : must(replay.marks({100}, {100}))) {
+    categories.insert(mark.number(2));
+  }
+  CHECK(categories == std::multiset<double>{1, 1, 9, 9});
 }
 
 TEST_CASE_METHOD(Couple, "what is set for everybody holds for a latecomer, until they leave") {

@@ -300,9 +300,7 @@ TEST_CASE("with lag and smoothing, the range holds what was on the attacker's sc
 
     const std::vector<Hit> far = LaggyFight{2, ping_ticks, 5}.hits();
     REQUIRE(far.size() > 50);
-    const auto shown = std::ranges::count_if(far, [](const Hit& hit) { return hit.reach_low > 3; });
-    UNSCOPED_INFO(shown << " of " << far.size() << "; honest " << honest.size());
-    CHECK(static_cast<double>(shown) > 0.9 * static_cast<double>(far.size()));
+    CHECK(std::ranges::min(far, {}, &Hit::reach_low).reach_low > 3);
   }
 }
 

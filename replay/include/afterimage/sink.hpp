@@ -33,6 +33,9 @@ class Sink {
  public:
   virtual ~Sink() = default;
 
+  /// A frame begins, whether or not anything differs. Between two ticks, this is the earlier.
+  virtual void frame(Tick /*tick*/) {}
+
   /// This frame does not follow from the last: it comes of a seek, a step back or a loop.
   virtual void jump() {}
 

@@ -39,6 +39,7 @@ class Solid final : public Sink {
   /// Whether `tick` has nothing to do.
   bool settled() const { return due_.empty(); }
 
+  void frame(Tick tick) override { world_->frame(tick); }
   void jump() override { world_->jump(); }
   void camera(const Camera& camera) override { world_->camera(camera); }
   void scene(const Scene& scene, BlockPos anchor) override;
