@@ -19,17 +19,13 @@ using enum Matter;
 struct BlockRow {
   NameRow name;
   Matter matter;
+  std::string_view sound_group;
   std::string_view properties;  // `half=top|*bottom,open=true|*false`; the default has the stars.
 };
 
 constexpr auto block_rows = std::to_array<BlockRow>({
 #include "minecraft/tables/blocks.inc"
 });
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 }  // namespace
 
@@ -78,6 +74,7 @@ BlockStates::BlockStates(int protocol)
     }
     Block& block = blocks_.emplace_back(Block::parse(row.properties));
     block.first = traits_.size();
+    block.sound_group = row.sound_group;
     for (std::size_t offset = 0; offset < block.count; ++offset) {
       const bool waterlogged = block.with(offset, "waterlogged", "true") == offset;
       traits_.push_back({.air = row.matter == empty,
@@ -107,8 +104,8 @@ std::optional<std::string> BlockStates::name(std::int32_t id) const {
   if (state >= size()) {
     return std::nullopt;
   }
-  const auto block = std::prev(std::ranges::upper_bound(blocks_, state, {}, &Block::first));
-  std::string text{*names_.name(static_cast<std::int32_t>(block - blocks_.begin()))};
+  const Block* block = &block_of(state);
+  std::string text{*names_.name(static_cast<std::int32_t>(block - blocks_.data()))};
   for (const Property& property : block->properties) {
     text += &property == &block->properties.front() ? '[' : ',';
     text += property.name;
@@ -119,6 +116,15 @@ std::optional<std::string> BlockStates::name(std::int32_t id) const {
     text += ']';
   }
   return text;
+}
+
+std::string_view BlockStates::sound_group(std::int32_t id) const {
+  const auto state = static_cast<std::size_t>(id);
+  return state < size() ? block_of(state).sound_group : std::string_view{};
+}
+
+const BlockStates::Block& BlockStates::block_of(std::size_t state) const {
+  return *std::prev(std::ranges::upper_bound(blocks_, state, {}, &Block::first));
 }
 
 int BlockStates::global_palette_bits() const {

@@ -39,6 +39,8 @@ class BlockStates {
   bool holds_fluid(std::int32_t id) const { return traits(id).fluid; }
   /// Whether the block, in its default state, has a collision box.
   bool collides(std::int32_t id) const { return traits(id).collides; }
+  /// The middle of the names of its sounds: `wood`, for `block.wood.break`. Empty if it has none.
+  std::string_view sound_group(std::int32_t id) const;
 
  private:
   struct Traits {
@@ -62,6 +64,7 @@ class BlockStates {
     std::size_t count = 1;
     std::size_t usual = 0;  // The default state, counted from the first.
     std::vector<Property> properties;
+    std::string_view sound_group;
 
     static Block parse(std::string_view properties);
     // The state that differs from `offset` only in this, if there is such a property and value.
@@ -69,6 +72,7 @@ class BlockStates {
                                     std::string_view value) const;
   };
 
+  const Block& block_of(std::size_t state) const;
   Traits traits(std::int32_t id) const {
     const auto index = static_cast<std::size_t>(id);
     return index < traits_.size() ? traits_[index] : Traits{};

@@ -2,7 +2,7 @@
 
 // The part of the game's core pack that a client must be sent before it will play. It disconnects
 // if a registry that it needs is empty, or if an entry names an entry or a tag that was not sent.
-// Enchantments are left out, since they name dozens of tags: send no enchanted item. So are
+// Enchantments are left out, since they name dozens of tags: items glint by an override. So are
 // the block tags that dimension types name, which the client keeps as names and does not resolve.
 
 #include <array>
@@ -72,8 +72,14 @@ inline constexpr auto entries = std::to_array<Entries>({
     {{"jukebox_song", 775},
      "11 13 5 blocks cat chirp creator creator_music_box far lava_chicken mall mellohi otherside "
      "pigstep precipice relic stal strad tears wait ward"},
-    {{"trim_material", 775},
-     "amethyst copper diamond emerald gold iron lapis netherite quartz redstone resin"},
+
+    // Trimmed armour names these. From 775 default components name the materials too.
+    {{"trim_material"},
+     "amethyst copper diamond emerald gold iron lapis netherite quartz redstone"},
+    {{"trim_material", 769}, "resin"},
+    {{"trim_pattern"},
+     "bolt coast dune eye flow host raiser rib sentry shaper silence snout spire tide vex ward "
+     "wayfinder wild"},
 });
 
 /// Registries that are part of the game's code. They are never sent, but their tags are.

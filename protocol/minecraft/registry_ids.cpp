@@ -74,6 +74,12 @@ RegistryIds::Registry* RegistryIds::named(std::string_view name) {
   if (name == "damage_type") {
     return &damage_types_;
   }
+  if (name == "trim_material") {
+    return &trim_materials_;
+  }
+  if (name == "trim_pattern") {
+    return &trim_patterns_;
+  }
   return name == "world_clock" ? &clocks_ : nullptr;
 }
 
@@ -103,6 +109,14 @@ Heights RegistryIds::heights(std::int32_t id) const {
 std::optional<std::int32_t> RegistryIds::damage_type(std::string_view name) const {
   const std::optional<std::int32_t> id = find(damage_types_, name);
   return id ? id : find(damage_types_, "generic");
+}
+
+std::optional<std::int32_t> RegistryIds::trim_material(std::string_view name) const {
+  return find(trim_materials_, name);
+}
+
+std::optional<std::int32_t> RegistryIds::trim_pattern(std::string_view name) const {
+  return find(trim_patterns_, name);
 }
 
 std::optional<std::int32_t> RegistryIds::overworld_clock() const {

@@ -31,6 +31,8 @@ class RegistryIds {
   Heights heights(std::int32_t id) const;
   /// One that the client lacks gives `generic`, if it has that.
   std::optional<std::int32_t> damage_type(std::string_view name) const;
+  std::optional<std::int32_t> trim_material(std::string_view name) const;
+  std::optional<std::int32_t> trim_pattern(std::string_view name) const;
   /// The clock that the overworld's sky follows, from 775 on.
   std::optional<std::int32_t> overworld_clock() const;
 
@@ -50,6 +52,8 @@ class RegistryIds {
   Registry dimension_types_;
   Registry biomes_;
   Registry damage_types_;
+  Registry trim_materials_;
+  Registry trim_patterns_;
   Registry clocks_;
   bool finished_ = false;
 };

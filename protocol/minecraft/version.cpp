@@ -46,6 +46,10 @@ constexpr auto attribute_rows = std::to_array<NameRow>({
 #include "minecraft/tables/attributes.inc"
 });
 
+constexpr auto effect_rows = std::to_array<NameRow>({
+#include "minecraft/tables/effects.inc"
+});
+
 }  // namespace
 
 const Version* Version::find(std::int32_t protocol) {
@@ -100,6 +104,10 @@ const Names& Version::particles() const {
 
 const Names& Version::attributes() const {
   return once_per_protocol(protocol_, [](int protocol) { return Names{attribute_rows, protocol}; });
+}
+
+const Names& Version::effects() const {
+  return once_per_protocol(protocol_, [](int protocol) { return Names{effect_rows, protocol}; });
 }
 
 }  // namespace afterimage::minecraft

@@ -65,6 +65,8 @@ class Version {
   const Names& particles() const;
   /// By their names from 768 on, in every version: `scale`, never `generic.scale`.
   const Names& attributes() const;
+  /// Status effects, such as `speed`.
+  const Names& effects() const;
 
  private:
   explicit constexpr Version(std::int32_t protocol) : protocol_{protocol} {}

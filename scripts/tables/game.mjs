@@ -2,6 +2,7 @@
 
 import { history } from "./history.mjs";
 import { mapped } from "./ids.mjs";
+import { soundGroup } from "./sound-groups.mjs";
 
 /** @typedef {import("minecraft-data").IndexedBlock} Block */
 
@@ -16,6 +17,8 @@ const fluids = [
   "seagrass",
   "tall_seagrass",
 ];
+
+const soundless = [...airs, "water", "lava", "bubble_column"];
 
 /** How many metadata keys every entity starts with, and every living one. */
 const sharedKeys = { thing: 8, living: 15 };
@@ -71,12 +74,14 @@ function matter({ name, boundingBox }) {
 const unlessEmpty = (text) => (text ? [JSON.stringify(text)] : []);
 
 export const blocks = () =>
-  history((data) =>
-    consecutive(data.blocksArray).map((block) => ({
-      name: block.name,
-      fields: [matter(block), ...unlessEmpty(properties(block))],
-    })),
-  );
+  history((data) => {
+    const sounds = new Set(data.soundsArray.map(({ name }) => name));
+    return consecutive(data.blocksArray).map((block) => {
+      const sound = soundless.includes(block.name) ? "" : soundGroup(block, sounds);
+      const fields = [matter(block), `"${sound}"`, ...unlessEmpty(properties(block))];
+      return { name: block.name, fields };
+    });
+  });
 
 export const entities = () =>
   history((data) =>
@@ -100,4 +105,12 @@ export const itemComponents = () =>
 export const attributes = () =>
   history((data) =>
     data.attributesArray.map(({ resource }) => ({ name: resource.replace(/^.*[:.]/, "") })),
+  );
+
+/** minecraft-data has these in camel case, and from 772 on has `unluck` under its display name. */
+export const effects = () =>
+  history((data) =>
+    consecutive(data.effectsArray).map(({ name }) => ({
+      name: name === "BadLuck" ? "unluck" : name.replace(/\B[A-Z]/g, "_$&").toLowerCase(),
+    })),
   );

@@ -12,6 +12,7 @@ const banner = "// Generated from minecraft-data by scripts/generate-tables. Do 
 const tables = {
   "attributes.inc": game.attributes,
   "blocks.inc": game.blocks,
+  "effects.inc": game.effects,
   "entities.inc": game.entities,
   "enums.inc": enums,
   "hitboxes.inc": hitboxes,

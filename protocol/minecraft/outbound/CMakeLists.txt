@@ -2,7 +2,11 @@ target_sources(afterimage_protocol PRIVATE
   chat.cpp
   chunk.cpp
   command_tree.cpp
+  cracks.cpp
   effects.cpp
+  entrance.cpp
+  flight.cpp
+  foley.cpp
   greeting.cpp
   land.cpp
   lexicon.cpp
@@ -10,6 +14,10 @@ target_sources(afterimage_protocol PRIVATE
   screen.cpp
   setting.cpp
   sky.cpp
+  soundtrack.cpp
   spectator.cpp
+  spray.cpp
+  stack.cpp
   stage.cpp
-  troupe.cpp)
+  troupe.cpp
+  velocity.cpp)

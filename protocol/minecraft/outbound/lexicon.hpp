@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "minecraft/registry_ids.hpp"
 #include "minecraft/version.hpp"
 
 namespace afterimage::minecraft {
@@ -14,7 +15,12 @@ namespace afterimage::minecraft {
 /// A recording's names as one version's ids. A name that the version lacks gets a stand-in.
 class Lexicon {
  public:
-  explicit Lexicon(const Version& version) : version_{&version} {}
+  /// `ids` are of the registries that the client was sent, and must outlive it.
+  Lexicon(const Version& version, const RegistryIds& ids) : version_{&version}, ids_{&ids} {}
+  explicit Lexicon(const Version& version) : Lexicon{version, RegistryIds::ours(version)} {}
+
+  const Version& version() const { return *version_; }
+  const RegistryIds& ids() const { return *ids_; }
 
   /// The stand-in is stone, or air for a newer version's block that bodies pass through.
   std::int32_t block(std::string_view state);
@@ -32,6 +38,7 @@ class Lexicon {
   void note(std::string_view name);
 
   const Version* version_;
+  const RegistryIds* ids_;
   std::set<std::string, std::less<>> stand_ins_;
 };
 

@@ -4,9 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include <boost/algorithm/string/erase.hpp>
-
-#include "minecraft/text.hpp"
+#include "minecraft/outbound/entries.hpp"
+#include "minecraft/outbound/stack.hpp"
 
 namespace afterimage::minecraft {
 namespace {
@@ -17,20 +16,13 @@ constexpr double grid_steps = 4096;
 constexpr std::string_view player_kind = "minecraft:player";
 constexpr std::int32_t dying_pose = 7;
 
-/// The indices that are the same for every kind that has them.
-namespace key {
-constexpr std::uint8_t flags = 0;
-constexpr std::uint8_t name = 2;
-constexpr std::uint8_t no_gravity = 5;
-constexpr std::uint8_t pose = 6;
-constexpr std::uint8_t hands = 8;
-constexpr std::uint8_t health = 9;
-constexpr std::uint8_t end = 0xFF;
-}  // namespace key
-
 std::array<std::int64_t, 3> to_grid(Vec3 point) {
   return {std::llrint(point.x * grid_steps), std::llrint(point.y * grid_steps),
           std::llrint(point.z * grid_steps)};
+}
+
+Vec3 from_grid(const std::array<std::int64_t, 3>& grid) {
+  return BlockPos{grid[0], grid[1], grid[2]}.corner() * (1 / grid_steps);
 }
 
 std::uint8_t bits(std::initializer_list<std::pair<bool, int>> flags) {
@@ -41,44 +33,20 @@ std::uint8_t bits(std::initializer_list<std::pair<bool, int>> flags) {
   return static_cast<std::uint8_t>(sum);
 }
 
-/// Starts a metadata entry, and gives the writer for its value.
-PacketWriter& entry(PacketWriter& out, const Version& version, std::uint8_t index,
-                    Serializer serializer) {
-  out.byte(index);
-  out.varint(version.id(serializer));
-  return out;
-}
-
-void write_stack(PacketWriter& out, std::optional<std::int32_t> item) {
-  out.varint(item ? 1 : 0);
-  if (item) {
-    out.varint(*item);
-    out.count(0);  // Components added,
-    out.count(0);  // and removed.
-  }
-}
-
 }  // namespace
 
 Puppet::Puppet(Outlet& outlet, Lexicon& lexicon, std::int32_t id, Uuid uuid, const Actor& actor,
                const Sample& sample)
     : outlet_{&outlet},
+      lexicon_{&lexicon},
       kind_{&lexicon.kind(actor.is_player() ? player_kind : actor.kind)},
       id_{id},
       uuid_{uuid},
       grid_{to_grid(sample.position)},
-      look_{look_of(sample)} {
-  if (kind_->name == player_kind) {
-    introduce(actor);
-  }
-  send_spawn(actor, lexicon);
-  send_identity(actor, lexicon);
-  move(sample, false);
-}
-
-Puppet::Look Puppet::look_of(const Sample& sample) {
-  return {PacketWriter::angle_steps(sample.yaw), PacketWriter::angle_steps(sample.pitch),
-          PacketWriter::angle_steps(sample.head_yaw.value_or(sample.yaw))};
+      facing_{Facing::of(sample)},
+      flight_{Flight::of(outlet, *kind_, id)} {
+  send_entrance(outlet, lexicon, {id, uuid, kind_, position(), facing_}, actor);
+  move(sample, true, false);
 }
 
 Puppet::Appearance Puppet::appearance_of(const Sample& sample) const {
@@ -89,7 +57,8 @@ Puppet::Appearance Puppet::appearance_of(const Sample& sample) const {
                                        {flags.sprinting, 0x08},
                                        {flags.invisible, 0x20},
                                        {flags.glowing, 0x40},
-                                       {sample.pose == Pose::gliding, 0x80}})};
+                                       {sample.pose == Pose::gliding, 0x80}}),
+                        .silent = appearance_.silent};
   if (living()) {
     appearance.pose = poses[static_cast<std::size_t>(sample.pose)];
     appearance.hands = bits(
@@ -100,73 +69,16 @@ Puppet::Appearance Puppet::appearance_of(const Sample& sample) const {
   return appearance;
 }
 
-Vec3 Puppet::position() const {
-  return BlockPos{grid_[0], grid_[1], grid_[2]}.corner() * (1 / grid_steps);
-}
-
-void Puppet::introduce(const Actor& actor) {
-  outlet_->bundle(Play::player_info, [&](PacketWriter& out) {
-    out.byte(0x01);  // Add a player, and leave them out of the tab list.
-    out.count(1);
-    out.uuid(uuid_);
-    out.string(boost::erase_all_copy(actor.name, "§"), 16);
-    const bool has_skin = !actor.skin.empty() && !actor.skin_signature.empty();
-    out.count(has_skin ? 1 : 0);
-    if (has_skin) {
-      out.string("textures");
-      out.string(actor.skin);
-      out.boolean(true);
-      out.string(actor.skin_signature, 1024);
-    }
-  });
-}
-
-void Puppet::send_spawn(const Actor& actor, Lexicon& lexicon) {
-  std::int32_t data = 0;
-  if (kind_->name == "minecraft:falling_block") {
-    data = lexicon.block(actor.block.empty() ? "sand" : actor.block);
-  } else if (kind_->name == "minecraft:painting") {
-    data = 2;  // North. Zero would be downwards, which is an error for a painting.
+/// A game that leaves an arrow's angles at zero has not said where it points.
+Facing Puppet::facing_of(const Sample& sample, std::optional<Vec3> way) const {
+  if (flight_ && flight_->is_pointed() && sample.yaw == 0 && sample.pitch == 0) {
+    return way ? facing_along(*way) : facing_;
   }
-  outlet_->bundle(Play::spawn_entity, [&](PacketWriter& out) {
-    const bool packed_velocity = outlet_->since(773);
-    out.varint(id_);
-    out.uuid(uuid_);
-    out.varint(kind_->id);
-    out.vec3(position());
-    if (packed_velocity) {
-      out.byte(0);
-    }
-    out.raw(std::array{look_.pitch, look_.yaw, look_.head});
-    out.varint(data);
-    if (!packed_velocity) {
-      out.raw(std::array<std::uint8_t, 6>{});
-    }
-  });
+  return Facing::of(sample);
 }
 
-void Puppet::send_identity(const Actor& actor, Lexicon& lexicon) {
-  const Version& version = outlet_->version();
-  outlet_->bundle(Play::entity_metadata, [&](PacketWriter& out) {
-    out.varint(id_);
-    // The client moves items and arrows by itself between packets, and they would sink.
-    entry(out, version, key::no_gravity, Serializer::boolean).boolean(true);
-    if (kind_->name != player_kind && !actor.name.empty()) {
-      entry(out, version, key::name, Serializer::optional_component).boolean(true);
-      write_text(out, actor.name);
-    }
-    if (kind_->skin_parts) {
-      entry(out, version, *kind_->skin_parts, Serializer::byte).byte(0x7F);
-    }
-    if (kind_->baby && actor.baby) {
-      entry(out, version, *kind_->baby, Serializer::boolean).boolean(true);
-    }
-    if (kind_->item && !actor.item.empty()) {
-      write_stack(entry(out, version, *kind_->item, Serializer::item_stack),
-                  lexicon.item(actor.item));
-    }
-    out.byte(key::end);
-  });
+Vec3 Puppet::position() const {
+  return from_grid(grid_);
 }
 
 void Puppet::send_appearance(const Appearance& appearance) {
@@ -174,46 +86,84 @@ void Puppet::send_appearance(const Appearance& appearance) {
   if (appearance == was) {
     return;
   }
-  const Version& version = outlet_->version();
-  outlet_->bundle(Play::entity_metadata, [&](PacketWriter& out) {
-    out.varint(id_);
-    if (appearance.flags != was.flags) {
-      entry(out, version, key::flags, Serializer::byte).byte(appearance.flags);
-    }
-    if (appearance.pose != was.pose) {
-      entry(out, version, key::pose, Serializer::pose).varint(appearance.pose);
-    }
-    if (appearance.hands != was.hands) {
-      entry(out, version, key::hands, Serializer::byte).byte(appearance.hands);
-    }
-    if (appearance.health != was.health) {
-      entry(out, version, key::health, Serializer::float32).fixed(appearance.health);
-    }
-    out.byte(key::end);
-  });
+  Entries entries{outlet_->version(), *kind_};
+  if (appearance.flags != was.flags) {
+    entries.byte("shared_flags", appearance.flags);
+  }
+  if (appearance.silent != was.silent) {
+    entries.boolean("silent", appearance.silent);
+  }
+  if (appearance.pose != was.pose) {
+    entries.number("pose", appearance.pose, Serializer::pose);
+  }
+  if (appearance.hands != was.hands) {
+    entries.byte("living_entity_flags", appearance.hands);
+  }
+  if (appearance.health != was.health) {
+    entries.real("health", appearance.health);
+  }
+  entries.send(*outlet_, id_);
 }
 
-void Puppet::move(const Sample& sample, bool teleported) {
+void Puppet::move(const Sample& sample, bool teleported, bool backwards) {
   const Grid from = std::exchange(grid_, to_grid(sample.position));
-  const Look looked = std::exchange(look_, look_of(sample));
-  const bool landed_or_left = std::exchange(on_ground_, bool{sample.flags.on_ground}) != on_ground_;
-
   const Grid step{grid_[0] - from[0], grid_[1] - from[1], grid_[2] - from[2]};
+  const bool moved = step != Grid{};
+  const auto glide = moved && !teleported ? std::optional{from_grid(step)} : std::nullopt;
+
+  const Facing faced =
+      std::exchange(facing_, facing_of(sample, glide && backwards ? *glide * -1 : glide));
+  const bool landed_or_left = std::exchange(on_ground_, bool{sample.flags.on_ground}) != on_ground_;
   const bool fits =
       std::ranges::all_of(step, [](auto n) { return std::in_range<std::int16_t>(n); });
-  const bool turned = look_.yaw != looked.yaw || look_.pitch != looked.pitch;
-  if (step != Grid{} && (teleported || !fits)) {
+  const bool turned = facing_.yaw != faced.yaw || facing_.pitch != faced.pitch;
+  if (moved && (teleported || !fits)) {
     send_teleport();
-  } else if (step != Grid{} || turned || landed_or_left) {
-    send_step(step, turned);
+  } else if (moved || turned || landed_or_left) {
+    send_step(step, turned || flight_);
   }
-  if (living() && look_.head != looked.head) {
+  if (flight_ && (moved || turned || teleported)) {
+    flight_->follow(glide, facing_, backwards);
+  }
+  if (living() && facing_.head != faced.head) {
     outlet_->bundle(Play::entity_head_rotation, [&](PacketWriter& out) {
       out.varint(id_);
-      out.byte(look_.head);
+      out.byte(facing_.head);
     });
   }
   send_appearance(appearance_of(sample));
+}
+
+void Puppet::end_tick(std::int64_t age, const BlockAt& block_at) {
+  if (!flight_) {
+    return;
+  }
+  const auto is_afloat = [&] {
+    const std::optional<std::int32_t> block = block_at(BlockPos::containing(position()));
+    return block && outlet_->version().blocks().holds_fluid(*block);
+  };
+  if (flight_->end_tick(facing_, is_afloat)) {
+    send_step({}, true);
+  }
+  if (kind_->name == "minecraft:tnt") {
+    burn_fuse(age);
+  }
+}
+
+/// A client counts a fuse down in its own time, flashes by it, and drops the TNT at zero. So the
+/// fuse is one that never runs out, and is set back whenever it would flash out of step.
+void Puppet::burn_fuse(std::int64_t age) {
+  constexpr std::int32_t long_fuse = 1'000'000;
+  constexpr std::int32_t ticks_a_flash = 5;
+  const auto is_white = [](std::int64_t fuse) { return (fuse - 1) / ticks_a_flash % 2 == 0; };
+  const bool white = is_white(long_fuse - age % (2 * ticks_a_flash));
+  if (fuse_ < long_fuse / 2 || is_white(fuse_) != white) {
+    fuse_ = white ? long_fuse - ticks_a_flash : long_fuse;
+    Entries entries{outlet_->version(), *kind_};
+    entries.number("fuse", fuse_);
+    entries.send(*outlet_, id_);
+  }
+  --fuse_;
 }
 
 void Puppet::send_teleport() {
@@ -224,10 +174,10 @@ void Puppet::send_teleport() {
         out.vec3(position());
         if (syncs) {
           out.vec3({});
-          out.fixed(static_cast<float>(static_cast<std::int8_t>(look_.yaw)) * (360.0F / 256));
-          out.fixed(static_cast<float>(static_cast<std::int8_t>(look_.pitch)) * (360.0F / 256));
+          out.fixed(static_cast<float>(static_cast<std::int8_t>(facing_.yaw)) * (360.0F / 256));
+          out.fixed(static_cast<float>(static_cast<std::int8_t>(facing_.pitch)) * (360.0F / 256));
         } else {
-          out.raw(std::array{look_.yaw, look_.pitch});
+          out.raw(std::array{facing_.yaw, facing_.pitch});
         }
         out.boolean(on_ground_);
       });
@@ -240,20 +190,38 @@ void Puppet::send_step(const Grid& step, bool turned) {
       out.fixed(static_cast<std::int16_t>(along));
     }
     if (turned) {
-      out.raw(std::array{look_.yaw, look_.pitch});
+      out.raw(std::array{facing_.yaw, facing_.pitch});
     }
     out.boolean(on_ground_);
   });
 }
 
-void Puppet::equip(std::size_t slot, std::optional<std::int32_t> item) {
+void Puppet::equip(std::size_t slot, std::string_view item) {
   if (living()) {
     outlet_->bundle(Play::entity_equipment, [&](PacketWriter& out) {
       out.varint(id_);
       out.byte(static_cast<std::uint8_t>(slot));
-      write_stack(out, item);
+      write_stack(out, *lexicon_, item);
     });
   }
+}
+
+void Puppet::resize(double scale) {
+  if (living()) {
+    outlet_->bundle(Play::entity_update_attributes, [&](PacketWriter& out) {
+      out.varint(id_);
+      out.count(1);
+      out.varint(*outlet_->version().attributes().id("scale"));
+      out.fixed(std::clamp(scale, 1.0 / 16, 16.0));
+      out.count(0);  // No modifiers.
+    });
+  }
+}
+
+void Puppet::silence(bool silent) {
+  Appearance appearance = appearance_;
+  appearance.silent = silent;
+  send_appearance(appearance);
 }
 
 void Puppet::seat(std::span<const std::int32_t> riders) {
@@ -283,9 +251,10 @@ void Puppet::signal(std::int8_t status) {
 }
 
 void Puppet::fall() {
-  constexpr std::int8_t death_cry = 3;
-  signal(death_cry);
-  send_appearance({.flags = appearance_.flags, .pose = dying_pose, .health = 0});
+  constexpr std::int8_t death = 3;
+  signal(death);
+  send_appearance(
+      {.flags = appearance_.flags, .pose = dying_pose, .health = 0, .silent = appearance_.silent});
 }
 
 void Puppet::remove() {

@@ -8,13 +8,16 @@
 #include <afterimage/result.hpp>
 #include <afterimage/sink.hpp>
 
+#include "minecraft/outbound/effects.hpp"
+#include "minecraft/outbound/foley.hpp"
 #include "minecraft/outbound/troupe.hpp"
 #include "minecraft/registry_ids.hpp"
 
 namespace afterimage::minecraft {
 
 /// Draws playbacks for one client. Bodies and marks are the same wherever they are drawn, and the
-/// ground is not: see `Stage` and `live::Overlay`.
+/// ground is not: see `Stage` and `live::Overlay`. An override of what is not pure here calls this
+/// class's first.
 class Screen : public Sink {
  public:
   Screen(const Screen&) = delete;
@@ -22,7 +25,7 @@ class Screen : public Sink {
   ~Screen() override = default;
 
   /// Sends what the playback has drawn so far as one bundle.
-  virtual void end_frame() = 0;
+  virtual void end_frame();
   /// Whether play should wait, since the client is likely to be on its loading screen.
   virtual bool settling() const { return false; }
   /// Why part of the ground could not be drawn, once for each scene that has such a part.
@@ -30,22 +33,42 @@ class Screen : public Sink {
 
   const Lexicon& lexicon() const { return lexicon_; }
 
-  void jump() final { troupe_.clear_corpses(); }
+  void frame(Tick tick) override;
+  void jump() override;
+  void camera(const Camera& camera) override;
+  void scene(const Scene& scene, BlockPos anchor) override;
   void spawn(ActorIndex index, const Actor& actor, const Sample& sample) final;
   void move(ActorIndex index, const Sample& sample, bool teleported) final;
   void track(std::optional<ActorIndex> owner, std::string_view name,
-             const Value<ActorIndex>& value) final;
+             const Value<ActorIndex>& value) override;
   void mark(const RecordedMark& mark, std::optional<Vec3> place) final;
-  void despawn(ActorIndex index) final { troupe_.despawn(index); }
+  void despawn(ActorIndex index) final;
+  void close() override;
 
  protected:
   /// `outlet` and `ids` must outlive it.
   Screen(Outlet& outlet, const RegistryIds& ids, Troupe::Naming naming);
 
+  /// Hears each mark before it is drawn.
+  virtual void notice(const RecordedMark& /*mark*/) {}
+  /// The state of the block that the client sees there. Absent if it has none.
+  virtual std::optional<std::int32_t> block_at(BlockPos /*at*/) const { return std::nullopt; }
+
   Outlet* outlet_;
   const RegistryIds* ids_;
   Lexicon lexicon_;
+  Camera camera_;
+  Pace pace_;
   Troupe troupe_;
+
+ private:
+  BlockAt ground() const;
+  void cut();
+
+  Soundtrack soundtrack_;
+  Cracks cracks_;
+  Foley foley_;
+  Effects effects_;
 };
 
 }  // namespace afterimage::minecraft

@@ -1,6 +1,7 @@
 #include "minecraft/outbound/troupe.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace afterimage::minecraft {
@@ -13,34 +14,64 @@ constexpr std::int32_t ids_of_a_dragon = 9;
 
 }  // namespace
 
-void Troupe::embody(Role& role) {
+Uuid Troupe::uuid_for(const Actor& actor) {
+  if (naming_.keeps_uuids) {
+    // A client takes no second body with the same UUID.
+    const auto corpse = std::ranges::find(corpses_, actor.uuid,
+                                          [](const Corpse& one) { return one.puppet.uuid(); });
+    if (corpse != corpses_.end()) {
+      corpse->puppet.remove();
+      corpses_.erase(corpse);
+    }
+    return actor.uuid;
+  }
   Uuid uuid;
   std::ranges::generate(uuid.bytes, [this] { return static_cast<std::uint8_t>(random_()); });
   // Version 2 is what servers give to bodies that are not real players.
   uuid.bytes[6] = static_cast<std::uint8_t>((uuid.bytes[6] & 0x0F) | 0x20);
   uuid.bytes[8] = static_cast<std::uint8_t>((uuid.bytes[8] & 0x3F) | 0x80);
+  return uuid;
+}
 
+void Troupe::embody(Role& role) {
   while (naming_.taken && naming_.taken(next_id_)) {
     ++next_id_;
   }
-  role.puppet.emplace(*outlet_, *lexicon_, next_id_, uuid, role.actor, role.sample);
+  Puppet& body = role.puppet.emplace(*outlet_, *lexicon_, next_id_, uuid_for(role.actor),
+                                     role.actor, role.sample);
   next_id_ += role.actor.kind.ends_with("ender_dragon") ? ids_of_a_dragon : 1;
   for (std::size_t slot = 0; slot < role.equipment.size(); ++slot) {
-    if (role.equipment[slot]) {
-      role.puppet->equip(slot, role.equipment[slot]);
+    if (!role.equipment[slot].empty()) {
+      body.equip(slot, role.equipment[slot]);
     }
+  }
+  if (role.scale != 1) {
+    body.resize(role.scale);
+  }
+  body.silence(silent_);
+}
+
+void Troupe::embody_again(ActorIndex index, Role& role) {
+  embody(role);
+  reseat(role.mount);
+  if (std::ranges::any_of(roles_, [&](const auto& other) { return other.second.mount == index; })) {
+    reseat(index);
   }
 }
 
 void Troupe::spawn(ActorIndex index, const Actor& actor, const Sample& sample) {
-  embody(roles_[index] = {actor, sample});
+  Role& role = roles_[index] = {actor, sample, pace_->tick};
+  // A client thunders for each bolt that it is shown.
+  if (!actor.kind.ends_with("lightning_bolt") || (pace_->is_live() && !silent_)) {
+    embody(role);
+  }
 }
 
 void Troupe::move(ActorIndex index, const Sample& sample, bool teleported) {
   Role& role = roles_.at(index);
   role.sample = sample;
   if (role.puppet) {
-    role.puppet->move(sample, teleported);
+    role.puppet->move(sample, teleported, pace_->backwards);
   }
 }
 
@@ -50,9 +81,15 @@ void Troupe::track(ActorIndex index, std::string_view name, const Value<ActorInd
                                              tracks::equipment.begin());
   if (slot < role.equipment.size()) {
     const auto* item = std::get_if<std::string_view>(&value);
-    role.equipment[slot] = item ? lexicon_->item(*item) : std::nullopt;
+    role.equipment[slot] = item ? *item : std::string_view{};
     if (role.puppet) {
       role.puppet->equip(slot, role.equipment[slot]);
+    }
+  } else if (name == tracks::scale) {
+    const auto* scale = std::get_if<double>(&value);
+    role.scale = scale ? *scale : 1;
+    if (role.puppet) {
+      role.puppet->resize(role.scale);
     }
   } else if (name == tracks::mount) {
     const auto* vehicle = std::get_if<ActorIndex>(&value);
@@ -84,8 +121,21 @@ void Troupe::kill(ActorIndex index) {
   if (Puppet* body = puppet(index); body && body->living()) {
     body->fall();
     corpses_.push_back({*body, ticks_to_fall});
-    roles_.at(index).puppet.reset();
-    fallen_.push_back(index);
+    lose(index);
+  }
+}
+
+void Troupe::lose(ActorIndex index) {
+  roles_.at(index).puppet.reset();
+  lost_.push_back(index);
+}
+
+void Troupe::silence(bool silent) {
+  silent_ = silent;
+  for (auto& [index, role] : roles_) {
+    if (role.puppet) {
+      role.puppet->silence(silent);
+    }
   }
 }
 
@@ -103,9 +153,7 @@ void Troupe::hide(const std::function<bool(const Role&)>& is_hidden) {
       role.puppet->remove();
       role.puppet.reset();
     } else if (was_hidden && !role.hidden && !role.puppet) {
-      embody(role);
-      reseat(role.mount);
-      reseat(index);
+      embody_again(index, role);
     }
   }
 }
@@ -115,22 +163,24 @@ void Troupe::vacate(std::int32_t id) {
   for (auto& [index, role] : roles_) {
     if (role.puppet && role.puppet->id() == id) {
       role.puppet->remove();
-      embody(role);
-      reseat(role.mount);
-      reseat(index);
+      embody_again(index, role);
     }
   }
 }
 
 void Troupe::end_tick() {
-  // Someone who died and is still there came back at once, and needs a new body.
-  for (const ActorIndex index : fallen_) {
-    if (const auto role = roles_.find(index); role != roles_.end() && !role->second.puppet) {
-      embody(role->second);
-      reseat(role->second.mount);
+  // One that is still there came back to life at once, or was picked up only in part.
+  for (const ActorIndex index : std::exchange(lost_, {})) {
+    const auto role = roles_.find(index);
+    if (role != roles_.end() && !role->second.puppet && !role->second.hidden) {
+      embody_again(index, role->second);
     }
   }
-  fallen_.clear();
+  for (auto& [index, role] : roles_) {
+    if (role.puppet) {
+      role.puppet->end_tick(pace_->tick - role.arrived, block_at_);
+    }
+  }
 
   for (Corpse& corpse : corpses_) {
     if (corpse.ticks_left-- == 0) {
@@ -149,6 +199,19 @@ const Troupe::Role* Troupe::role(std::optional<ActorIndex> index) const {
 Puppet* Troupe::puppet(std::optional<ActorIndex> index) {
   const auto found = index ? roles_.find(*index) : roles_.end();
   return found == roles_.end() || !found->second.puppet ? nullptr : &*found->second.puppet;
+}
+
+std::optional<ActorIndex> Troupe::nearest_living(Vec3 place, double within) const {
+  std::optional<ActorIndex> nearest;
+  for (const auto& [index, role] : roles_) {
+    const Vec3 way = role.sample.position - place;
+    const double distance = std::hypot(way.x, way.y, way.z);
+    if (distance <= within && role.puppet && role.puppet->living()) {
+      nearest = index;
+      within = distance;
+    }
+  }
+  return nearest;
 }
 
 }  // namespace afterimage::minecraft

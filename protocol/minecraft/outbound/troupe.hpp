@@ -6,11 +6,13 @@
 #include <map>
 #include <optional>
 #include <random>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include <afterimage/model.hpp>
 
+#include "minecraft/outbound/pace.hpp"
 #include "minecraft/outbound/puppet.hpp"
 
 namespace afterimage::minecraft {
@@ -22,9 +24,12 @@ class Troupe {
   struct Role {
     Actor actor;
     Sample sample;
-    std::array<std::optional<std::int32_t>, tracks::equipment.size()> equipment;
+    Tick arrived;
+    std::array<std::string, tracks::equipment.size()> equipment;  ///< Empty for no item.
+    double scale = 1;
     std::optional<ActorIndex> mount;
-    std::optional<Puppet> puppet;  ///< Absent from a fall to the end of its tick, and while hidden.
+    /// Absent while hidden, and from a fall or a pickup to the end of its tick.
+    std::optional<Puppet> puppet;
     bool hidden = false;
   };
 
@@ -33,12 +38,16 @@ class Troupe {
     std::int32_t first_id = 0;  ///< They count up from it.
     std::uint64_t seed = 0;
     std::function<bool(std::int32_t id)> taken;  ///< By somebody else's entity. It may be empty.
+    bool keeps_uuids =
+        false;  ///< Bodies have their actors' own, for a client that is none of them.
   };
 
-  /// `outlet` and `lexicon` must outlive it.
-  Troupe(Outlet& outlet, Lexicon& lexicon, Naming naming)
+  /// `outlet`, `lexicon` and `pace` must outlive it.
+  Troupe(Outlet& outlet, Lexicon& lexicon, const Pace& pace, BlockAt block_at, Naming naming)
       : outlet_{&outlet},
         lexicon_{&lexicon},
+        pace_{&pace},
+        block_at_{std::move(block_at)},
         naming_{std::move(naming)},
         next_id_{naming_.first_id},
         random_{naming_.seed} {}
@@ -51,6 +60,9 @@ class Troupe {
   /// Its body falls over, and is gone a second later.
   void kill(ActorIndex index);
   void clear_corpses();
+  /// The client has taken this body away by itself.
+  void lose(ActorIndex index);
+  void silence(bool silent);
   /// Takes away the bodies of these roles, and gives the others theirs back.
   void hide(const std::function<bool(const Role&)>& is_hidden);
   void end_tick();
@@ -63,6 +75,8 @@ class Troupe {
   // Null if it is not on show.
   const Role* role(std::optional<ActorIndex> index) const;
   Puppet* puppet(std::optional<ActorIndex> index);
+  /// The living body whose feet are nearest to `place`, if that is no further than `within`.
+  std::optional<ActorIndex> nearest_living(Vec3 place, double within) const;
 
  private:
   struct Corpse {
@@ -70,17 +84,22 @@ class Troupe {
     int ticks_left;
   };
 
+  Uuid uuid_for(const Actor& actor);
   void embody(Role& role);
+  void embody_again(ActorIndex index, Role& role);
   void reseat(std::optional<ActorIndex> vehicle);
 
   Outlet* outlet_;
   Lexicon* lexicon_;
+  const Pace* pace_;
+  BlockAt block_at_;
   Naming naming_;
   std::int32_t next_id_;
   std::mt19937_64 random_;
   std::map<ActorIndex, Role> roles_;
-  std::vector<ActorIndex> fallen_;
+  std::vector<ActorIndex> lost_;
   std::vector<Corpse> corpses_;
+  bool silent_ = false;
 };
 
 }  // namespace afterimage::minecraft
