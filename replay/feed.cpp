@@ -5,6 +5,7 @@
 
 #include "feed_state.hpp"
 #include "limits.hpp"
+#include "made_up_uuid.hpp"
 
 namespace afterimage {
 namespace {
@@ -31,16 +32,6 @@ Body* writable(FeedState& feed, ActorId id) {
   return allow(feed, body) ? *body : nullptr;
 }
 
-/// Version 8, which RFC 9562 leaves to private use, so that it meets no game's own.
-Uuid made_up_uuid(std::uint32_t generation) {
-  ByteWriter bytes;
-  bytes.fixed(std::uint64_t{0x8000});
-  bytes.fixed(std::uint64_t{1} << 63 | generation);
-  Uuid uuid;
-  std::ranges::copy(bytes.view(), uuid.bytes.begin());
-  return uuid;
-}
-
 ActorId take_slot(FeedState& feed, Uuid& uuid) {
   if (feed.free_slots.empty()) {
     feed.free_slots.push_back(static_cast<std::uint32_t>(feed.bodies.size()));
@@ -51,7 +42,7 @@ ActorId take_slot(FeedState& feed, Uuid& uuid) {
   feed.free_slots.pop_back();
 
   if (uuid == Uuid{}) {
-    uuid = made_up_uuid(id.generation);
+    uuid = made_up_uuid(UuidMaker::feed, id.generation);
   }
   feed.slots[uuid] = id.slot;
   feed.bodies[id.slot].id = id;

@@ -2,6 +2,7 @@ target_sources(afterimage_protocol PRIVATE
   archive.cpp
   blows.cpp
   bodies.cpp
+  chunk_fields.cpp
   decoder.cpp
   figures.cpp
   ground.cpp
@@ -10,6 +11,7 @@ target_sources(afterimage_protocol PRIVATE
   mcpr_frames.cpp
   mcpr_notes.cpp
   metadata.cpp
+  motion.cpp
   particles.cpp
   passage.cpp
   read_actions.cpp

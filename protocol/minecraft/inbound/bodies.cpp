@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "bytes.hpp"
+#include "made_up_uuid.hpp"
 
 namespace afterimage::minecraft::inbound {
 namespace {
@@ -20,22 +20,13 @@ const Body& carrier_of(const Body& body) {
   return *carrier;
 }
 
-/// For what is sent with none, so that all clients still mean the same. Version 8 is no game's.
-Uuid uuid_from(EntityId entity) {
-  ByteWriter bytes;
-  bytes.fixed(std::uint64_t{0x8001});
-  bytes.fixed(std::uint64_t{1} << 63 | static_cast<std::uint32_t>(entity));
-  Uuid uuid;
-  std::ranges::copy(bytes.view(), uuid.bytes.begin());
-  return uuid;
-}
-
 }  // namespace
 
 Body* Bodies::add(Body body) {
   remove(body.entity);
   if (body.actor.uuid == Uuid{}) {
-    body.actor.uuid = uuid_from(body.entity);
+    // From its id, so that all clients still mean the same.
+    body.actor.uuid = made_up_uuid(UuidMaker::decoder, static_cast<std::uint32_t>(body.entity));
   }
   if (!by_uuid_.try_emplace(body.actor.uuid, body.entity).second) {
     return nullptr;

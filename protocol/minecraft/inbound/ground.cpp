@@ -44,10 +44,10 @@ void Ground::unload(ChunkPos at) {
 }
 
 bool Ground::reaches(Vec3 point) const {
-  const BlockPos at = BlockPos::containing(point);
-  for (const std::int64_t x : {0, -1, 1}) {
-    for (const std::int64_t z : {0, -1, 1}) {
-      if (chunks_.contains({(at.x >> 4) + x, (at.z >> 4) + z})) {
+  const ChunkPos at = ChunkPos::of(BlockPos::containing(point));
+  for (const std::int32_t x : {0, -1, 1}) {
+    for (const std::int32_t z : {0, -1, 1}) {
+      if (chunks_.contains({at.x + x, at.z + z})) {
         return true;
       }
     }
@@ -57,7 +57,7 @@ bool Ground::reaches(Vec3 point) const {
 
 void Ground::change(BlockPos at, std::string_view became) {
   const auto was = feed_->block_at(at, world_);
-  if (was && *was != became && chunks_.contains({at.x >> 4, at.z >> 4})) {
+  if (was && *was != became && chunks_.contains(ChunkPos::of(at))) {
     // A copy, since the write ends the view.
     feed_->block(at, became, std::string{*was}, world_);
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -11,16 +10,10 @@
 
 #include <afterimage/feed.hpp>
 
+#include "minecraft/chunk_pos.hpp"
 #include "minecraft/dimension.hpp"
 
 namespace afterimage::minecraft::inbound {
-
-struct ChunkPos {
-  std::int64_t x = 0;
-  std::int64_t z = 0;
-
-  friend constexpr auto operator<=>(ChunkPos, ChunkPos) = default;
-};
 
 /// A chunk is in the feed for as long as any client has it.
 struct Lease {

@@ -7,21 +7,11 @@
 
 #include "minecraft/inbound/items.hpp"
 #include "minecraft/inbound/metadata.hpp"
+#include "minecraft/inbound/motion.hpp"
 #include "minecraft/inbound/readers.hpp"
 
 namespace afterimage::minecraft::inbound::readers {
 namespace {
-
-/// One zero byte for no motion. Otherwise six bytes, and a VarInt if its scale did not fit.
-void skip_packed_velocity(Packet& in) {
-  const std::uint8_t first = in.byte();
-  if (first != 0) {
-    in.skip(5);
-  }
-  if ((first & 0x04) != 0) {
-    in.varint();
-  }
-}
 
 void greet_player(Body& body, View& view) {
   view.revive(body);
@@ -96,14 +86,14 @@ void spawn_entity(Packet& in, View& view) {
   body.kind = in.version().entities().find(in.varint());
   body.sample.position = in.point();
   if (in.since(773)) {
-    skip_packed_velocity(in);
+    read_velocity(in);
   }
   body.sample.pitch = in.angle();
   body.sample.yaw = in.angle();
   const float head_yaw = in.angle();
   const std::int32_t data = in.varint();
   if (!in.since(773)) {
-    in.skip(6);  // Velocity.
+    read_velocity(in);
   }
 
   if (body.kind && body.kind->living) {

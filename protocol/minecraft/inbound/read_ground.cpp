@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "minecraft/inbound/chunk_fields.hpp"
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/readers.hpp"
 
 namespace afterimage::minecraft::inbound::readers {
 namespace {
 
-/// As in the client, bytes after the last section are no fault: vanilla 1.21.5 pads them.
 std::vector<SectionPtr> read_sections(Packet& in, View& view, ChunkPos at) {
-  Packet data{in.version(), in.sized()};
+  Packet data = read_chunk_data(in);
   if (!view.ground.needs_blocks(at)) {
     return {};
   }
@@ -22,24 +22,16 @@ std::vector<SectionPtr> read_sections(Packet& in, View& view, ChunkPos at) {
   return sections;
 }
 
-/// 22 bits of x, 22 of z and 20 of y.
-SectionPos read_section_position(Packet& in) {
-  const auto bits = in.fixed<std::int64_t>();
-  return {.x = bits >> 42, .y = bits << 44 >> 44, .z = bits << 22 >> 42};
-}
-
 }  // namespace
 
 void map_chunk(Packet& in, View& view) {
   using namespace layout;
-  static constexpr Layout heightmaps = changed<770, nbt, list<varint, list<i64>>>;
   static constexpr Layout block_entities = list<bytes<3>, varint, nbt>;
   static constexpr Layout mask = list<i64>;
   static constexpr Layout light = all<mask, mask, mask, mask, list<string>, list<string>>;
 
-  const ChunkPos at{in.fixed<std::int32_t>(), in.fixed<std::int32_t>()};
+  const ChunkPos at = read_chunk_position(in);
   in.require(in_range(SectionPos{at.x, 0, at.z}));
-  heightmaps(in);
   const auto sections = read_sections(in, view, at);
   all<block_entities, light>(in);
   if (in.done()) {
@@ -48,10 +40,9 @@ void map_chunk(Packet& in, View& view) {
 }
 
 void unload_chunk(Packet& in, View& view) {
-  const auto z = in.fixed<std::int32_t>();
-  const auto x = in.fixed<std::int32_t>();
+  const ChunkPos at = read_chunk_position_backwards(in);
   if (in.done()) {
-    view.ground.unload({x, z});
+    view.ground.unload(at);
   }
 }
 
@@ -64,13 +55,11 @@ void block_change(Packet& in, View& view) {
 }
 
 void multi_block_change(Packet& in, View& view) {
-  const BlockPos corner = read_section_position(in).block();
+  const SectionPos section = read_section_position(in);
   std::vector<BlockChange> changes(in.at_most(Section::volume));
   for (BlockChange& change : changes) {
-    // The state, then four bits each of x, z and y.
-    const std::int64_t bits = in.varlong();
-    change.at = corner + BlockPos{.x = bits >> 8 & 15, .y = bits & 15, .z = bits >> 4 & 15};
-    change.became = in.known(in.version().blocks().name(static_cast<std::int32_t>(bits >> 12)));
+    const auto [at, state] = read_state_change(in, section);
+    change = {at, in.known(in.version().blocks().name(state))};
   }
   if (in.done()) {
     for (const BlockChange& change : changes) {

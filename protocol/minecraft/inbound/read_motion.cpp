@@ -1,64 +1,23 @@
 // The packets that move and turn things.
 
-#include <array>
 #include <cmath>
 #include <optional>
 #include <utility>
 
-#include "minecraft/inbound/layout.hpp"
+#include "minecraft/inbound/motion.hpp"
 #include "minecraft/inbound/readers.hpp"
 
 namespace afterimage::minecraft::inbound::readers {
 namespace {
 
-/// What one packet says of where a body is. Any part may be relative to how it was.
-struct Placement {
-  Vec3 position;
-  Look look;
-  std::uint32_t relative = 0;  ///< From the lowest bit: x, y, z, yaw, pitch.
-
-  Vec3 position_from(Vec3 was) const {
-    return position + Vec3{part(0, was.x), part(1, was.y), part(2, was.z)};
-  }
-
-  Look look_from(const Sample& was) const {
-    return {look.yaw + part(3, was.yaw), look.pitch + part(4, was.pitch)};
-  }
-
-  template <class T>
-  T part(int bit, T value) const {
-    return (relative >> bit & 1) != 0 ? value : 0;
-  }
-};
-
-/// In 4,096ths of a block.
-using Step = std::array<std::int16_t, 3>;
-
-Step read_step(Packet& in) {
-  return {in.fixed<std::int16_t>(), in.fixed<std::int16_t>(), in.fixed<std::int16_t>()};
-}
-
-Look read_byte_look(Packet& in) {
-  return {in.angle(), in.angle()};
-}
-
-/// The form that 768 brought: position, velocity and look.
-Placement read_placement(Packet& in) {
-  const Vec3 position = in.point();
-  layout::vec3(in);
-  return {position, read_float_look(in)};
-}
-
-/// The client's own sum. An axis that moves is first rounded to the grid, halves going up, and one
-/// that does not keeps its exact value.
-double advance(double base, std::int16_t step) {
-  constexpr double grid = 4096;
-  return step == 0 ? base : (std::floor(base * grid + 0.5) + step) / grid;
-}
-
 void turn(Body& body, Look look) {
-  body.sample.yaw = look.yaw;
-  body.sample.pitch = look.pitch;
+  const auto [yaw, pitch] = look.wrapped();
+  body.sample.yaw = yaw;
+  body.sample.pitch = pitch;
+}
+
+void turn(Body& body, const Placement& placement) {
+  turn(body, placement.look_from({body.sample.yaw, body.sample.pitch}));
 }
 
 /// Reads the `on_ground` that ends most of these packets, and gives the body to move, if any.
@@ -72,8 +31,7 @@ Body* finish(Packet& in, EntityId entity, View& view) {
 }
 
 void walk(Body& body, Step step) {
-  const Vec3 from = body.base;
-  body.base = {advance(from.x, step[0]), advance(from.y, step[1]), advance(from.z, step[2])};
+  body.base = step.from(body.base);
   body.sample.position = body.base;
 }
 
@@ -87,12 +45,13 @@ void place(Body& body, const Placement& placement, View& view) {
       std::hypot(way.x, way.y, way.z) > longest_step) {
     view.mark({.kind = marks::teleport, .actor = body.id});
   }
-  turn(body, placement.look_from(body.sample));
+  turn(body, placement);
   body.sample.position = to;
+  body.base = placement.rebases ? to : body.base;
 }
 
 /// The server's word on the client's own player, which overrules whatever they have sent.
-void place_own(Body& body, Vec3 at, Look look, View& view) {
+void place_own(Body& body, Vec3 at, View& view) {
   if (std::exchange(body.adrift, false)) {
     view.revive(body);
   }
@@ -101,15 +60,9 @@ void place_own(Body& body, Vec3 at, Look look, View& view) {
   }
   body.world = view.world;
   body.sample.position = at;
-  turn(body, look);
 }
 
 }  // namespace
-
-/// The game never wraps its angles, which grow as a body keeps turning one way.
-Look read_float_look(Packet& in) {
-  return {std::remainder(in.real(), 360.0F), std::remainder(in.real(), 360.0F)};
-}
 
 void rel_entity_move(Packet& in, View& view) {
   const EntityId entity = in.varint();
@@ -147,56 +100,30 @@ void entity_head_rotation(Packet& in, View& view) {
 
 void entity_teleport(Packet& in, View& view) {
   const EntityId entity = in.varint();
-  Placement placement;
-  if (in.since(768)) {
-    placement = read_placement(in);
-    placement.relative = in.fixed<std::uint32_t>();
-  } else {
-    placement = {in.point(), read_byte_look(in)};
-  }
+  const Placement placement = read_entity_teleport(in);
   if (Body* body = finish(in, entity, view)) {
     place(*body, placement, view);
-    // From 768 only `sync_entity_position` does this.
-    if (!in.since(768)) {
-      body->base = placement.position;
-    }
   }
 }
 
 void sync_entity_position(Packet& in, View& view) {
   const EntityId entity = in.varint();
-  const Placement placement = read_placement(in);
+  const Placement placement = read_position_sync(in);
   if (Body* body = finish(in, entity, view)) {
     place(*body, placement, view);
-    body->base = placement.position;
   }
 }
 
 void move_minecart(Packet& in, View& view) {
   Body* body = view.bodies.edit(in.varint());
-  std::optional<Placement> last;
-  in.each([&] {
-    const Vec3 position = in.point();
-    layout::vec3(in);
-    last = {position, read_byte_look(in)};
-    layout::f32(in);  // This step's share of the time.
-  });
+  const std::optional<Placement> last = read_minecart_steps(in);
   if (in.done() && body && last) {
     place(*body, *last, view);
   }
 }
 
 void position(Packet& in, View& view) {
-  Placement placement;
-  std::int32_t teleport = 0;
-  if (in.since(768)) {
-    teleport = in.varint();
-    placement = read_placement(in);
-    placement.relative = in.fixed<std::uint32_t>();
-  } else {
-    placement = {in.point(), read_float_look(in), in.byte()};
-    teleport = in.varint();
-  }
+  const auto [teleport, placement] = read_own_teleport(in);
   Body* own = view.own_body();
   const Vec3 at = placement.position_from(own ? own->sample.position : view.own_position);
   in.require(in_range(at));
@@ -208,7 +135,8 @@ void position(Packet& in, View& view) {
   if (own) {
     view.self->teleport = teleport;
     view.self->waiting.reset();
-    place_own(*own, at, placement.look_from(own->sample), view);
+    place_own(*own, at, view);
+    turn(*own, placement);
   }
 }
 

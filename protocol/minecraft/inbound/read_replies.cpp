@@ -51,11 +51,11 @@ void position(Packet& in, View& view) {
 }
 
 void position_look(Packet& in, View& view) {
-  finish_stride({in.point(), readers::read_float_look(in)}, in, view);
+  finish_stride({in.point(), read_float_look(in).wrapped()}, in, view);
 }
 
 void look(Packet& in, View& view) {
-  finish_stride({.look = readers::read_float_look(in)}, in, view);
+  finish_stride({.look = read_float_look(in).wrapped()}, in, view);
 }
 
 void flying(Packet& in, View& view) {

@@ -17,7 +17,6 @@ class SectionReader {
   SectionPtr read(Packet& in);
 
  private:
-  SectionPtr read_blocks(Packet& in);
   SectionPtr filled_with(const std::string& block);
 
   std::map<std::string, SectionPtr> uniform_;

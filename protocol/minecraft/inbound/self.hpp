@@ -11,14 +11,10 @@
 #include <string_view>
 
 #include "minecraft/inbound/body.hpp"
+#include "minecraft/inbound/motion.hpp"
 #include "minecraft/inbound/sightline.hpp"
 
 namespace afterimage::minecraft::inbound {
-
-struct Look {
-  float yaw = 0;
-  float pitch = 0;
-};
 
 /// What a client says of one of its ticks.
 struct Stride {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "minecraft/inbound/layout.hpp"
-#include "minecraft/live/teleport.hpp"
+#include "minecraft/inbound/motion.hpp"
 
 namespace afterimage::minecraft::live {
 namespace {
@@ -112,13 +112,9 @@ void Avatar::see(FromServer& in, std::int64_t now) {
 }
 
 void Avatar::see_teleport(FromServer& in) {
-  const std::int32_t leading_id = in.since(768) ? in.varint() : 0;
-  const Vec3 position = in.point();
-  inbound::layout::since<768, inbound::layout::vec3>(in);
-  const Viewpoint given{position, in.real(), in.real()};
-  const Viewpoint to =
-      teleported(viewpoint_, given, in.since(768) ? in.fixed<std::uint32_t>() : in.byte());
-  const std::int32_t id = in.since(768) ? leading_id : in.varint();
+  const auto [id, placement] = inbound::read_own_teleport(in);
+  const auto [yaw, pitch] = placement.look_from({viewpoint_.yaw, viewpoint_.pitch});
+  const Viewpoint to{placement.position_from(viewpoint_.position), yaw, pitch};
   if (in.require(in_range(to.position))) {
     viewpoint_ = to;
     teleport_ = id;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "minecraft/dimension.hpp"
-#include "minecraft/inbound/packet.hpp"
+#include "minecraft/inbound/chunk_fields.hpp"
 
 namespace afterimage::minecraft::live {
 
@@ -31,17 +31,9 @@ class ChunkPacket {
   }
 
  private:
-  struct Container {
-    std::size_t bits = 0;
-    std::vector<std::int32_t> palette;  ///< Empty if the cells are ids themselves.
-    ByteView words;
-  };
-
-  static Container read_container(inbound::Packet& in, std::size_t cells);
-
   Bytes packet_;
   std::int32_t min_section_;
-  std::vector<Container> sections_;
+  std::vector<inbound::PackedStates> sections_;
   std::map<std::int32_t, ByteView> block_entities_;
 };
 

@@ -44,12 +44,6 @@ Notes::Subject block_entity_at(BlockPos at) {
   return {Play::tile_entity_data, ChunkPacket::cell_of(at)};
 }
 
-/// Unlike a chunk's own packet, those that unload it or give its biomes have z first.
-ChunkPos read_backwards(PacketReader& in) {
-  const auto z = in.fixed<std::int32_t>();
-  return {in.fixed<std::int32_t>(), z};
-}
-
 }  // namespace
 
 void Chunks::reset(Heights heights) {
@@ -65,7 +59,7 @@ bool Chunks::see(FromServer& in) {
       see_chunk(in);
       break;
     case Play::unload_chunk:
-      columns_.erase(read_backwards(in));
+      columns_.erase(inbound::read_chunk_position_backwards(in));
       break;
     case Play::chunk_biomes:
       see_biomes(in);
@@ -89,7 +83,7 @@ bool Chunks::see(FromServer& in) {
 }
 
 void Chunks::see_chunk(FromServer& in) {
-  const ChunkPos at{in.fixed<std::int32_t>(), in.fixed<std::int32_t>()};
+  const ChunkPos at = inbound::read_chunk_position(in);
   if (in.ok()) {
     columns_[at] = {pool_->pack(*zlib_, at, in.whole)};
     if (watcher_) {
@@ -109,14 +103,12 @@ Chunks::Column* Chunks::see_block(FromServer& in) {
 }
 
 Chunks::Column* Chunks::see_blocks(FromServer& in) {
-  const auto place = in.fixed<std::int64_t>();  // 22 bits of x, 22 of z and 20 of y.
-  const SectionPos section{.x = place >> 42, .y = place << 44 >> 44, .z = place << 22 >> 42};
+  const SectionPos section = inbound::read_section_position(in);
   Column* column = find(ChunkPos::of(section));
   in.each([&] {
-    const std::int64_t bits = in.varlong();  // The state, then four bits each of x, z and y.
+    const auto [at, state] = inbound::read_state_change(in, section);
     if (column && in.ok()) {
-      change(*column, section.block() + BlockPos{bits >> 8 & 15, bits & 15, bits >> 4 & 15},
-             static_cast<std::int32_t>(bits >> 12));
+      change(*column, at, state);
     }
   });
   return column;
@@ -173,7 +165,7 @@ Chunks::Column* Chunks::see_light(FromServer& in) {
 void Chunks::see_biomes(FromServer& in) {
   in.each([&] {
     const ByteView from = in.rest();
-    Column* column = find(read_backwards(in));
+    Column* column = find(inbound::read_chunk_position_backwards(in));
     in.sized();
     if (column && in.ok()) {
       scratch_.start(in.version().id(Play::chunk_biomes));

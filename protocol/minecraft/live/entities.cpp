@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -10,7 +9,7 @@
 #include "minecraft/inbound/items.hpp"
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/metadata.hpp"
-#include "minecraft/live/teleport.hpp"
+#include "minecraft/inbound/motion.hpp"
 
 namespace afterimage::minecraft::live {
 namespace {
@@ -42,22 +41,13 @@ struct Spawn {
     head = read_of(in.whole, in);
     position = in.point();
     if (const ByteView from = in.rest(); in.since(773)) {
-      // One zero byte for no motion. Otherwise six bytes, and a VarInt if its scale did not fit.
-      const std::uint8_t first = in.byte();
-      in.skip(first == 0 ? 0 : 5);
-      ((first & 0x04) == 0 ? layout::nothing : layout::varint)(in);
+      inbound::read_velocity(in);
       velocity = read_of(from, in);
     }
     angles = in.raw(orb ? 0 : 3);
     tail = in.rest();
   }
 };
-
-/// The client's own sum: an axis that moves is first rounded to the grid.
-double advance(double base, std::int16_t step) {
-  constexpr double grid = 4096;
-  return step == 0 ? base : (std::floor(base * grid + 0.5) + step) / grid;
-}
 
 }  // namespace
 
@@ -162,10 +152,7 @@ void Entities::see_about(Entity& entity, std::int32_t id, FromServer& in) {
 
 void Entities::see_step(Entity& entity, FromServer& in) {
   if (in.kind != Play::entity_look) {
-    const Vec3 from = entity.base;
-    entity.position = entity.base = {advance(from.x, in.fixed<std::int16_t>()),
-                                     advance(from.y, in.fixed<std::int16_t>()),
-                                     advance(from.z, in.fixed<std::int16_t>())};
+    entity.position = entity.base = inbound::read_step(in).from(entity.base);
   }
   if (in.kind != Play::rel_entity_move) {
     entity.yaw = in.angle();
@@ -175,34 +162,27 @@ void Entities::see_step(Entity& entity, FromServer& in) {
 }
 
 void Entities::see_placement(Entity& entity, FromServer& in) {
-  const bool may_be_relative = in.since(768) && in.kind == Play::entity_teleport;
-  const Vec3 position = in.point();
-  layout::since<768, layout::vec3>(in);
-  const Viewpoint given = in.since(768) ? Viewpoint{position, in.real(), in.real()}
-                                        : Viewpoint{position, in.angle(), in.angle()};
-  const Viewpoint to = teleported({entity.position, entity.yaw, entity.pitch}, given,
-                                  may_be_relative ? in.fixed<std::uint32_t>() : 0);
+  const inbound::Placement placement = in.kind == Play::entity_teleport
+                                           ? inbound::read_entity_teleport(in)
+                                           : inbound::read_position_sync(in);
   if (const bool on_ground = in.boolean(); in.ok()) {
-    entity.position = to.position;
-    entity.base = may_be_relative ? entity.base : to.position;
-    entity.yaw = to.yaw;
-    entity.pitch = to.pitch;
+    place(entity, placement);
     entity.on_ground = on_ground;
   }
 }
 
 void Entities::see_minecart(Entity& entity, FromServer& in) {
-  in.each([&] {
-    const Vec3 position = in.point();
-    layout::vec3(in);
-    const Viewpoint step{position, in.angle(), in.angle()};
-    layout::f32(in);
-    if (in.ok()) {
-      entity.position = step.position;
-      entity.yaw = step.yaw;
-      entity.pitch = step.pitch;
-    }
-  });
+  if (const auto last = inbound::read_minecart_steps(in); last && in.ok()) {
+    place(entity, *last);
+  }
+}
+
+void Entities::place(Entity& entity, const inbound::Placement& placement) {
+  const auto [yaw, pitch] = placement.look_from({entity.yaw, entity.pitch});
+  entity.position = placement.position_from(entity.position);
+  entity.base = placement.rebases ? entity.position : entity.base;
+  entity.yaw = yaw;
+  entity.pitch = pitch;
 }
 
 PacketWriter& Entities::start_note(const FromServer& in, std::int32_t id) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "minecraft/inbound/motion.hpp"
 #include "minecraft/live/notes.hpp"
 #include "minecraft/live/roster.hpp"
 
@@ -59,6 +60,7 @@ class Entities {
   static void see_step(Entity& entity, FromServer& in);
   static void see_placement(Entity& entity, FromServer& in);
   static void see_minecart(Entity& entity, FromServer& in);
+  static void place(Entity& entity, const inbound::Placement& placement);
 
   // Each keeps its packet's entries apart, so that a later packet can replace only some.
   void see_metadata(Entity& entity, std::int32_t id, FromServer& in);

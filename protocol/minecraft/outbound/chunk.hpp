@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -9,22 +8,11 @@
 
 #include <afterimage/section.hpp>
 
+#include "minecraft/chunk_pos.hpp"
 #include "minecraft/outbound/outlet.hpp"
 #include "minecraft/registries.hpp"
 
 namespace afterimage::minecraft {
-
-struct ChunkPos {
-  std::int32_t x = 0;
-  std::int32_t z = 0;
-
-  static ChunkPos of(SectionPos at) {
-    return {static_cast<std::int32_t>(at.x), static_cast<std::int32_t>(at.z)};
-  }
-  static ChunkPos of(BlockPos at) { return of(SectionPos::containing(at)); }
-
-  friend auto operator<=>(ChunkPos, ChunkPos) = default;
-};
 
 /// Some of a section's block states, by cell.
 using Cells = std::map<std::uint16_t, std::int32_t>;
