@@ -3,10 +3,12 @@ target_sources(afterimage_protocol PRIVATE
   blows.cpp
   bodies.cpp
   chunk_fields.cpp
+  climate.cpp
   decoder.cpp
   figures.cpp
   ground.cpp
   items.cpp
+  knocks.cpp
   mcpr.cpp
   mcpr_frames.cpp
   mcpr_notes.cpp
@@ -15,6 +17,7 @@ target_sources(afterimage_protocol PRIVATE
   particles.cpp
   passage.cpp
   read_actions.cpp
+  read_climate.cpp
   read_effects.cpp
   read_entities.cpp
   read_ground.cpp
@@ -23,9 +26,11 @@ target_sources(afterimage_protocol PRIVATE
   read_replies.cpp
   read_self.cpp
   read_session.cpp
+  read_traits.cpp
   realm.cpp
   registries.cpp
   sections.cpp
   self.cpp
   sightline.cpp
+  traits.cpp
   view.cpp)

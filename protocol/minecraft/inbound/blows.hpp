@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,7 @@ class Blows {
   void explain_death(ActorId victim, std::string message);
   void respawn(ActorId actor);
 
+  std::span<const Mark> gathered() const { return marks_; }
   void end_tick(Feed& feed, WorldId world);
 
  private:

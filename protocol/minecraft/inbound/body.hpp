@@ -9,6 +9,7 @@
 #include <afterimage/model.hpp>
 
 #include "minecraft/entities.hpp"
+#include "minecraft/inbound/traits.hpp"
 
 namespace afterimage::minecraft::inbound {
 
@@ -35,6 +36,7 @@ struct Body {
   bool marker = false;  ///< An armour stand with no size, such as holds up a hologram.
 
   Equipment equipment;
+  Traits traits;
   std::optional<EntityId> last_attacker;
   bool redescribed = false;  ///< Set it on changing `actor`.
 

@@ -62,7 +62,11 @@ constexpr Readers play_readers = by_kind<Play>({
     {Play::entity_sound_effect, {"entity_sound_effect", readers::entity_sound_effect}},
     {Play::entity_status, {"entity_status", readers::entity_status}},
     {Play::entity_teleport, {"entity_teleport", readers::entity_teleport}},
+    {Play::entity_update_attributes,
+     {"entity_update_attributes", readers::entity_update_attributes}},
+    {Play::entity_velocity, {"entity_velocity", readers::entity_velocity}},
     {Play::explosion, {"explosion", readers::explosion}},
+    {Play::game_state_change, {"game_state_change", readers::game_state_change}},
     {Play::hurt_animation, {"hurt_animation", readers::hurt_animation}},
     {Play::login, {"login", readers::login}},
     {Play::map_chunk, {"map_chunk", readers::map_chunk}},
@@ -82,14 +86,15 @@ constexpr Readers play_readers = by_kind<Play>({
     {Play::start_configuration, {"start_configuration", readers::start_configuration}},
     {Play::sync_entity_position, {"sync_entity_position", readers::sync_entity_position}},
     {Play::unload_chunk, {"unload_chunk", readers::unload_chunk}},
+    {Play::update_time, {"update_time", readers::update_time}},
     {Play::world_event, {"world_event", readers::world_event}},
 });
 
 /// What a live client is sent is also read with these.
 constexpr Readers live_readers = by_kind<Play>(
     {
+        {Play::chunk_batch_finished, {"chunk_batch_finished", readers::chunk_batch_finished}},
         {Play::death_combat_event, {"death_combat_event", readers::death_combat_event}},
-        {Play::game_state_change, {"game_state_change", readers::game_state_change}},
         {Play::held_item_slot, {"held_item_slot", readers::held_item_slot}},
         {Play::keep_alive, {"keep_alive", readers::keep_alive}},
         {Play::kick_disconnect, {"kick_disconnect", readers::kick_disconnect}},
@@ -98,7 +103,6 @@ constexpr Readers live_readers = by_kind<Play>(
         {Play::set_slot, {"set_slot", readers::set_slot}},
         {Play::system_chat, {"system_chat", readers::system_chat}},
         {Play::update_health, {"update_health", readers::update_health}},
-        {Play::update_time, {"update_time", readers::update_time}},
         {Play::window_items, {"window_items", readers::window_items}},
     },
     play_readers);
@@ -107,6 +111,7 @@ constexpr Readers reply_readers = by_kind<Reply>({
     {Reply::arm_animation, {"arm_animation", replies::arm_animation}},
     {Reply::chat_command, {"chat_command", replies::chat_command}},
     {Reply::chat_command_signed, {"chat_command_signed", replies::chat_command}},
+    {Reply::chunk_batch_received, {"chunk_batch_received", replies::chunk_batch_received}},
     {Reply::flying, {"flying", replies::flying}},
     {Reply::held_item_slot, {"held_item_slot", replies::held_item_slot}},
     {Reply::keep_alive, {"keep_alive", replies::keep_alive}},

@@ -80,6 +80,7 @@ void Figures::end_tick() {
       write_identity(*figure);
       feed_->update(figure->id, sample_of(*figure->bodies.front()));
       write_equipment(*figure);
+      write_traits(*figure);
       write_mount(*figure);
     }
   }
@@ -128,6 +129,21 @@ void Figures::write_equipment(Figure& figure) {
                    .text = std::string{item}},
                   figure.world);
     }
+  }
+}
+
+void Figures::write_traits(Figure& figure) {
+  const Traits::Tracks& traits = figure.bodies.front()->traits.tracks();
+  if (traits == figure.traits) {
+    return;
+  }
+  for (const auto& [track, value] : std::exchange(figure.traits, traits)) {
+    if (!traits.contains(track)) {
+      feed_->set(figure.id, track, {});
+    }
+  }
+  for (const auto& [track, value] : traits) {
+    feed_->set(figure.id, track, value);
   }
 }
 

@@ -26,6 +26,7 @@ struct Figure {
   // What the feed has been told.
   WorldId world{};
   Equipment equipment;
+  Traits::Tracks traits;
   std::optional<ActorId> mount;
   bool first_hand = false;
 
@@ -57,6 +58,7 @@ class Figures {
  private:
   void write_identity(Figure& figure);
   void write_equipment(Figure& figure);
+  void write_traits(Figure& figure);
   void write_mount(Figure& figure);
   void remove(const Figure& figure);
 

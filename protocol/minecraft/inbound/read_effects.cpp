@@ -52,13 +52,14 @@ void read_explosion_with_blocks(Packet& in, View& view) {
   const auto offset = [&] { return std::int64_t{in.fixed<std::int8_t>()}; };
   const auto reached =
       in.list(max_blocks_reached, [&] { return BlockPos{offset(), offset(), offset()}; });
-  all<f32, f32, f32>(in);                  // The player's knockback.
+  const Vec3 push{in.fixed<float>(), in.fixed<float>(), in.fixed<float>()};
   const std::size_t does = in.at_most(3);  // Keep, destroy, destroy and drop less, or trigger.
   all<particle, particle, sound>(in);
   if (!in.done()) {
     return;
   }
 
+  view.knock_own(push);
   const bool destroys = does == 1 || does == 2;
   view.overhear(
       {.kind = destroys ? marks::explosion : marks::blast, .place = centre, .numbers = {power}});
@@ -70,17 +71,19 @@ void read_explosion_with_blocks(Packet& in, View& view) {
 }
 
 /// From 768 the blocks come as ordinary changes, and only its sound tells a gust from a bomb.
-void read_explosion_alone(Packet& in, const View& view) {
+void read_explosion_alone(Packet& in, View& view) {
   using namespace layout;
   Mark mark{.place = in.point()};
   if (in.since(773)) {
     mark.numbers = {in.real()};
     i32(in);  // How many blocks it reached.
   }
-  all<maybe<vec3>, particle>(in);
+  const Vec3 push = in.boolean() ? in.vec3() : Vec3{};
+  particle(in);
   mark.kind = read_sound_name(in).ends_with("wind_burst") ? marks::blast : marks::explosion;
   since<773, list<particle, f32, f32, varint>>(in);
   if (in.done()) {
+    view.knock_own(push);
     view.overhear(std::move(mark));
   }
 }

@@ -114,6 +114,14 @@ void sync_entity_position(Packet& in, View& view) {
   }
 }
 
+void entity_velocity(Packet& in, View& view) {
+  const Body* body = view.bodies.find(in.varint());
+  const Vec3 velocity = read_velocity(in);
+  if (in.done() && body && body->kind->living && body->speaks()) {
+    view.knocks.set_velocity(body->id, velocity);
+  }
+}
+
 void move_minecart(Packet& in, View& view) {
   Body* body = view.bodies.edit(in.varint());
   const std::optional<Placement> last = read_minecart_steps(in);
@@ -134,6 +142,7 @@ void position(Packet& in, View& view) {
   view.arrive(at);
   if (own) {
     view.self->teleport = teleport;
+    view.self->stopwatch.ask(Stopwatch::Kind::teleport, teleport, view.realm.listener->now());
     view.self->waiting.reset();
     place_own(*own, at, view);
     turn(*own, placement);

@@ -67,6 +67,12 @@ void teleport_confirm(Packet& in, View& view) {
   if (in.done() && view.self->teleport == id) {
     view.self->teleport.reset();
   }
+  time_answer(Stopwatch::Kind::teleport, id, in, view);
+}
+
+void chunk_batch_received(Packet& in, View& view) {
+  layout::f32(in);  // How many chunks a tick it would like.
+  time_answer(Stopwatch::Kind::chunk_batch, 0, in, view);
 }
 
 void arm_animation(Packet& in, View& view) {

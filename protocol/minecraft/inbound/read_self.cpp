@@ -12,7 +12,6 @@
 namespace afterimage::minecraft::inbound::readers {
 namespace {
 
-constexpr std::uint8_t game_mode_event = 3;
 constexpr std::size_t max_slots = 256;
 
 /// Before 768, the way to name a slot of the inventory whatever window is open.
@@ -44,14 +43,6 @@ void death_combat_event(Packet& in, View& view) {
   if (Body* body = view.own_body(); body && in.done() && view.is_own(player)) {
     view.kill(*body);
     view.blows.explain_death(body->id, plain_text(message));
-  }
-}
-
-void game_state_change(Packet& in, View& view) {
-  const std::uint8_t event = in.byte();
-  const auto value = in.fixed<float>();
-  if (Body* body = view.own_body(); body && in.done() && event == game_mode_event) {
-    body->spectating = value == spectator_mode;
   }
 }
 
@@ -121,13 +112,10 @@ void ping(Packet& in, View& view) {
   }
 }
 
-void update_time(Packet& in, View& view) {
-  using namespace layout;
-  const auto age = in.fixed<std::int64_t>();
-  changed<775, all<i64, since<768, boolean>>, list<varint, varlong, f32, f32>>(in);
-  in.require(in_range(Tick{age}));
+void chunk_batch_finished(Packet& in, View& view) {
+  layout::varint(in);  // How many chunks it had.
   if (in.done()) {
-    view.realm.listener->timed(age);
+    view.self->stopwatch.ask(Stopwatch::Kind::chunk_batch, 0, view.realm.listener->now());
   }
 }
 

@@ -93,6 +93,7 @@ void login(Packet& in, View& view) {
   }
   view.own_id = own_id;
   view.own_position = {};
+  view.climate.clock.reset();
   view.enter_world(destination.world, destination.heights);
   if (view.self) {
     add_own_body(in.version(), view, destination.spectating);
@@ -101,7 +102,9 @@ void login(Packet& in, View& view) {
 
 void respawn(Packet& in, View& view) {
   const Destination destination = read_destination(in, view.registries);
-  const bool keeps_looks = (in.byte() & 0x02) != 0;
+  const std::uint8_t kept = in.byte();
+  const bool keeps_modifiers = (kept & 0x01) != 0;
+  const bool keeps_looks = (kept & 0x02) != 0;
   if (!in.done()) {
     return;
   }
@@ -112,6 +115,7 @@ void respawn(Packet& in, View& view) {
   if (own) {
     own->adrift = true;
     own->spectating = destination.spectating;
+    own->traits.respawn(keeps_modifiers);
     if (!keeps_looks) {
       own->sample = {.position = own->sample.position};
       own->invisible = false;

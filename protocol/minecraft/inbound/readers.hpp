@@ -49,6 +49,7 @@ void entity_look(Packet& in, View& view);
 void entity_head_rotation(Packet& in, View& view);
 void entity_teleport(Packet& in, View& view);
 void sync_entity_position(Packet& in, View& view);
+void entity_velocity(Packet& in, View& view);
 void move_minecart(Packet& in, View& view);
 void position(Packet& in, View& view);
 
@@ -66,6 +67,13 @@ void sound_effect(Packet& in, View& view);
 void entity_sound_effect(Packet& in, View& view);
 void world_event(Packet& in, View& view);
 
+// read_traits.cpp
+void entity_update_attributes(Packet& in, View& view);
+
+// read_climate.cpp
+void update_time(Packet& in, View& view);
+void game_state_change(Packet& in, View& view);
+
 // read_ground.cpp
 void map_chunk(Packet& in, View& view);
 void unload_chunk(Packet& in, View& view);
@@ -75,14 +83,13 @@ void multi_block_change(Packet& in, View& view);
 // read_self.cpp, for live clients only
 void update_health(Packet& in, View& view);
 void death_combat_event(Packet& in, View& view);
-void game_state_change(Packet& in, View& view);
 void held_item_slot(Packet& in, View& view);
 void window_items(Packet& in, View& view);
 void set_slot(Packet& in, View& view);
 void set_player_inventory(Packet& in, View& view);
 void keep_alive(Packet& in, View& view);
 void ping(Packet& in, View& view);
-void update_time(Packet& in, View& view);
+void chunk_batch_finished(Packet& in, View& view);
 void system_chat(Packet& in, View& view);
 void kick_disconnect(Packet& in, View& view);
 
@@ -96,6 +103,7 @@ void position_look(Packet& in, View& view);
 void look(Packet& in, View& view);
 void flying(Packet& in, View& view);
 void teleport_confirm(Packet& in, View& view);
+void chunk_batch_received(Packet& in, View& view);
 void arm_animation(Packet& in, View& view);
 void held_item_slot(Packet& in, View& view);
 void window_click(Packet& in, View& view);

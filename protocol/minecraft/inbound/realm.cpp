@@ -33,7 +33,9 @@ Realm::~Realm() = default;
 
 Result<> Realm::commit(Tick tick) {
   State& realm = *state_;
-  std::ranges::for_each(realm.views, &inbound::View::end_tick);
+  for (inbound::View* view : realm.views) {
+    view->end_tick(tick);
+  }
   realm.figures.end_tick();
   realm.echoes.end_tick();
   Result<> committed = realm.feed.commit(tick);

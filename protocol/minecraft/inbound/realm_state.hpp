@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "minecraft/inbound/climate.hpp"
 #include "minecraft/inbound/echoes.hpp"
 #include "minecraft/inbound/figures.hpp"
 #include "minecraft/inbound/ground.hpp"
@@ -30,6 +31,7 @@ struct Realm::State {
 
   inbound::Figures figures;
   inbound::Leases leases;
+  inbound::Climates climates{feed};
   inbound::Echoes echoes;
   inbound::SectionReader sections;
   std::map<Uuid, std::shared_ptr<Sightline>> sightlines;

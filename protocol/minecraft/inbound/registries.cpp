@@ -51,7 +51,7 @@ void Registries::read(Packet& in) {
 }
 
 void Registries::finish() {
-  for (Registry* registry : {&dimension_types_, &damage_types_, &chat_types_}) {
+  for (Registry* registry : {&dimension_types_, &damage_types_, &chat_types_, &world_clocks_}) {
     if (!registry->arriving.empty()) {
       registry->entries = std::exchange(registry->arriving, {});
     }
@@ -73,6 +73,9 @@ Registries::Registry* Registries::named(std::string_view name) {
   }
   if (name == "damage_type") {
     return &damage_types_;
+  }
+  if (name == "world_clock") {
+    return &world_clocks_;
   }
   return name == "chat_type" ? &chat_types_ : nullptr;
 }

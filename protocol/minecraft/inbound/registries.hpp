@@ -29,6 +29,7 @@ class Registries {
   /// Empty if unknown.
   std::string_view damage_type(std::int32_t id) const { return damage_types_.name(id); }
   std::string_view chat_type(std::int32_t id) const { return chat_types_.name(id); }
+  std::string_view world_clock(std::int32_t id) const { return world_clocks_.name(id); }
 
  private:
   struct Registry {
@@ -44,6 +45,7 @@ class Registries {
   Registry dimension_types_;
   Registry damage_types_;
   Registry chat_types_;
+  Registry world_clocks_;
 };
 
 }  // namespace afterimage::minecraft::inbound

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -47,14 +48,16 @@ class Inventory {
   std::int64_t container_size_ = 0;
 };
 
-/// Times a client's answers to the server's keep-alives and pings.
+/// Times a client's answers to the server's keep-alives and pings. The first of those may be 15 s
+/// in coming, so until then it goes by the first few teleports and batches of chunks. A client has
+/// work to do before it answers one, so the quickest answer is the nearest.
 class Stopwatch {
  public:
   using Time = std::chrono::steady_clock::time_point;
-  enum class Kind : std::uint8_t { keep_alive, ping };
+  enum class Kind : std::uint8_t { keep_alive, ping, teleport, chunk_batch };
 
   void ask(Kind kind, std::int64_t id, Time now);
-  /// In milliseconds. Absent if nobody asked.
+  /// In milliseconds. Absent if nobody asked, or if a better figure is known.
   std::optional<double> answer(Kind kind, std::int64_t id, Time now);
 
  private:
@@ -64,7 +67,11 @@ class Stopwatch {
     Time asked;
   };
 
+  static bool is_rough(Kind kind) { return kind == Kind::teleport || kind == Kind::chunk_batch; }
+
   std::deque<Question> questions_;
+  int rough_questions_left_ = 8;
+  double rough_ceiling_ = std::numeric_limits<double>::infinity();  // A rough answer must beat it.
 };
 
 /// A live client's own player, whose body the server never sends.

@@ -60,6 +60,13 @@ void View::stride(const Stride& stride) {
   }
 }
 
+void View::knock_own(Vec3 push) {
+  const Body* body = bodies.find(own_id);
+  if (body && body->speaks() && push != Vec3{} && in_range(push)) {
+    knocks.blast(body->id, push);
+  }
+}
+
 void View::dress(Body& body) const {
   const auto listed = players.find(body.actor.uuid);
   if (listed == players.end() || !body.actor.is_player()) {
@@ -115,6 +122,8 @@ void View::leave_world(const Body* but) {
   blows.end_tick(realm.feed, world);
   bodies.clear(but);
   ground.reset(world, {});
+  climate = {.clock = climate.clock};
+  realm.climates.leave(world, serial);
   world_name.reset();
   arrival.reset();
 }
@@ -133,8 +142,19 @@ void View::arrive(Vec3 at) {
   }
 }
 
-void View::end_tick() {
+void View::end_tick(Tick tick) {
+  std::vector<Mark> knockbacks = knocks.end_tick(tick, blows.gathered());
   blows.end_tick(realm.feed, world);
+  for (Mark& knockback : knockbacks) {
+    mark(std::move(knockback));
+  }
+  std::erase_if(affected, [&](EntityId entity) {
+    Body* body = bodies.edit(entity);
+    return body == nullptr || !body->traits.run_to(tick);
+  });
+  if (world_name) {
+    realm.climates.report(world, serial, climate, tick);
+  }
   for (const Uuid& uuid : std::exchange(unlisted, {})) {
     // Plugins also unlist players who stay: to change a skin, or because they are no players.
     Figure* figure = realm.figures.find(uuid);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "minecraft/inbound/blows.hpp"
 #include "minecraft/inbound/bodies.hpp"
 #include "minecraft/inbound/ground.hpp"
+#include "minecraft/inbound/knocks.hpp"
 #include "minecraft/inbound/passage.hpp"
 #include "minecraft/inbound/realm_state.hpp"
 #include "minecraft/inbound/registries.hpp"
@@ -48,6 +50,8 @@ struct View {
   bool is_own(EntityId entity) const { return self && entity == own_id; }
   /// Takes a move of the client's own.
   void stride(const Stride& stride);
+  /// Takes what a blast adds to the velocity of the client's own player.
+  void knock_own(Vec3 push);
 
   /// Gives a player's body its name, skin and game mode, as far as the list has them.
   void dress(Body& body) const;
@@ -62,7 +66,7 @@ struct View {
   /// Notes where the player arrived in this world, unless that is known.
   void arrive(Vec3 at);
 
-  void end_tick();
+  void end_tick(Tick tick);
   void open_tick();
 
   Realm::State& realm;
@@ -84,8 +88,11 @@ struct View {
   std::optional<BlockPos> arrival;
 
   Bodies bodies;
+  std::set<EntityId> affected;  ///< The bodies with an effect that will run out.
   Ground ground;
+  Climate climate;
   Blows blows;
+  Knocks knocks;
 };
 
 }  // namespace afterimage::minecraft::inbound

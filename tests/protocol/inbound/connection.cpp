@@ -22,7 +22,9 @@ class TrackSink : public Sink {
              const Value<ActorIndex>& value) override {
     const std::string_view other = std::holds_alternative<ActorIndex>(value) ? "actor" : "";
     const auto* text = std::get_if<std::string_view>(&value);
-    tracks[{owner.value(), std::string{name}}] = text ? *text : other;
+    if (owner) {
+      tracks[{*owner, std::string{name}}] = text ? *text : other;
+    }
   }
 };
 
