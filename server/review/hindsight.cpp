@@ -79,7 +79,7 @@ Hindsight reconstruct(const Replay& replay, Tick hit, const Fighter& attacker,
   // The victim's own move takes a tick to be passed on, and the client a tick to take it up.
   const double longest_lag = ping.most + smoothing + 2 * server_tick +
                              (victim.actor().is_player() ? player_interval : mob_interval);
-  // A move may also be recorded a tick late.
+  // Anybody's move may also be recorded a tick late.
   const double shortest_lag = ping.least * pace - server_tick;
   // At second hand the attacker's own moves are late too, or early if the recording is their own.
   const bool exact = attacker.actor().first_hand;
@@ -87,7 +87,8 @@ Hindsight reconstruct(const Replay& replay, Tick hit, const Fighter& attacker,
   const double late = exact ? 0 : player_interval + server_tick;
 
   Hindsight bounds{std::numeric_limits<double>::infinity(), 0, 180};
-  for (Tick click = around(hit, handling, 0, replay).first; click <= hit; ++click) {
+  const Span clicked = around(hit, handling, server_tick, replay);
+  for (Tick click = clicked.first; click <= clicked.last; ++click) {
     const Span seen = around(click, longest_lag, -shortest_lag, replay);
     const Span stood = around(click, early, late, replay);
     for (Tick tick = stood.first; tick <= stood.last; ++tick) {

@@ -12,7 +12,7 @@ import { until } from "./support/patience.mjs";
 import { serve, sharedFile } from "./support/program.mjs";
 import { releases } from "./support/releases.mjs";
 import { assertUnchanged, tap } from "./support/tap.mjs";
-import { trickle } from "./support/trickle.mjs";
+import { trickle } from "./support/relay.mjs";
 import { startUpstream } from "./support/upstream.mjs";
 
 const proxyFor = (t, { port }) => serve(t, "--upstream", `127.0.0.1:${port}`);

@@ -150,8 +150,8 @@ TEST_CASE("the range looks as far back as the ping, and further if that is unkno
     const Hit hit = Bout{.ping = ping, .each = flee}.hit();
     return std::pair{std::lround((5 - hit.reach_high) * 4), std::lround((5 - hit.reach_low) * 4)};
   };
-  CHECK(ticks_back(0) == std::pair{-1L, 10L});
-  CHECK(ticks_back(200) == std::pair{2L, 15L});
+  CHECK(ticks_back(0) == std::pair{-2L, 10L});
+  CHECK(ticks_back(200) == std::pair{1L, 15L});
   CHECK(Bout{.ping = std::nullopt, .each = flee}.hit().reach_low == about(0.2, 0.01));
   CHECK(Bout{.ping = std::nullopt}.hit().notes == Notes{"ping unknown"});
 }
