@@ -156,10 +156,21 @@ class Program {
   }
 
   void add_export() {
-    CLI::App& command = add("export", "Write a recording as a self-contained file, or as CSV",
-                            [this] { return run_export(location_, in_, out_); });
+    const auto is_page = [this] { return extension_of(out_) == ".html"; };
+    CLI::App& command = add(
+        "export", "Write a recording as a self-contained file, a review page or CSV", [=, this] {
+          return is_page() ? run_export_page(location_, in_, out_, config_.key_file)
+                           : run_export(location_, in_, out_);
+        });
     add_recording(command);
-    add_output(command, out_, {".aimg", ".csv"})->required();
+    add_output(command, out_, {".aimg", ".html", ".csv"})->required();
+    add_key_file(command, "For a review page: check that this secret signed the recording");
+
+    command.parse_complete_callback([=, this] {
+      if (flags_.key_file && !out_.empty() && !is_page()) {
+        throw CLI::ValidationError{"--key-file", "only a review page checks a signature"};
+      }
+    });
   }
 
   void add_info() {
