@@ -54,4 +54,24 @@ void entity_update_attributes(Packet& in, View& view) {
   }
 }
 
+void entity_effect(Packet& in, View& view) {
+  const EntityId entity = in.varint();
+  const std::string_view effect = in.known(in.version().effects().name(in.varint()));
+  const int level = std::clamp(in.varint(), 0, 255) + 1;
+  const std::int32_t ticks = in.varint();
+  in.byte();  // How it is shown.
+  if (Body* body = living_body(in, view, entity)) {
+    body->traits.add_effect(effect, level, ticks);
+    view.affected.insert(entity);
+  }
+}
+
+void remove_entity_effect(Packet& in, View& view) {
+  const EntityId entity = in.varint();
+  const std::string_view effect = in.known(in.version().effects().name(in.varint()));
+  if (Body* body = living_body(in, view, entity)) {
+    body->traits.remove_effect(effect);
+  }
+}
+
 }  // namespace afterimage::minecraft::inbound::readers

@@ -69,6 +69,8 @@ void world_event(Packet& in, View& view);
 
 // read_traits.cpp
 void entity_update_attributes(Packet& in, View& view);
+void entity_effect(Packet& in, View& view);
+void remove_entity_effect(Packet& in, View& view);
 
 // read_climate.cpp
 void update_time(Packet& in, View& view);
