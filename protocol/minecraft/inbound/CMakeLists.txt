@@ -7,6 +7,8 @@ target_sources(afterimage_protocol PRIVATE
   decoder.cpp
   figures.cpp
   ground.cpp
+  handiwork.cpp
+  inventory.cpp
   items.cpp
   knocks.cpp
   mcpr.cpp
@@ -14,6 +16,7 @@ target_sources(afterimage_protocol PRIVATE
   mcpr_notes.cpp
   metadata.cpp
   motion.cpp
+  missiles.cpp
   particles.cpp
   passage.cpp
   read_actions.cpp

@@ -1,13 +1,24 @@
 #include "minecraft/inbound/blows.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace afterimage::minecraft::inbound {
+namespace {
+
+constexpr std::size_t max_hits_heard = 64;
+
+void add_hit(Mark& attack, int hit) {
+  attack.numbers = {static_cast<double>(static_cast<int>(attack.number(0)) | hit)};
+}
+
+}  // namespace
 
 void Blows::damage(std::optional<ActorId> victim, std::optional<ActorId> cause,
-                   std::string_view type, bool by_hand) {
-  if (cause && by_hand) {
+                   std::string_view type, std::optional<Vec3> struck_from) {
+  if (cause && struck_from) {
+    attackers_[*cause] = *struck_from;
     if (victim) {
       attacks_[*victim] = marks_.size();
     }
@@ -32,8 +43,30 @@ void Blows::qualify(ActorId victim, int hit) {
   if (is_new) {
     marks_.push_back({.kind = marks::attack, .target = victim});
   }
-  Mark& attack = marks_[place->second];
-  attack.numbers = {static_cast<double>(static_cast<int>(attack.number(0)) | hit)};
+  add_hit(marks_[place->second], hit);
+}
+
+void Blows::qualify(Vec3 attacker, int hit) {
+  if (heard_.size() < max_hits_heard) {
+    heard_.emplace_back(attacker, hit);
+  }
+}
+
+void Blows::qualify_by_place(Vec3 place, int hit) {
+  std::optional<ActorId> nearest;
+  double least = 2;  // Where we have a body can be a few ticks behind its sound.
+  for (const auto& [attacker, stood] : attackers_) {
+    const Vec3 way = stood - place;
+    if (const double distance = std::hypot(way.x, way.y, way.z); distance <= least) {
+      nearest = attacker;
+      least = distance;
+    }
+  }
+  for (Mark& mark : marks_) {
+    if (nearest && mark.kind == marks::attack && mark.actor == nearest) {
+      add_hit(mark, hit);
+    }
+  }
 }
 
 void Blows::death(ActorId victim, std::optional<ActorId> killer) {
@@ -54,12 +87,17 @@ void Blows::respawn(ActorId actor) {
 }
 
 void Blows::end_tick(Feed& feed, WorldId world) {
+  for (const auto& [place, hit] : heard_) {
+    qualify_by_place(place, hit);
+  }
   for (Mark& mark : marks_) {
     feed.mark(std::move(mark), world);
   }
   marks_.clear();
   hurts_.clear();
   attacks_.clear();
+  attackers_.clear();
+  heard_.clear();
 }
 
 }  // namespace afterimage::minecraft::inbound

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include <afterimage/model.hpp>
@@ -16,7 +16,7 @@ namespace afterimage::minecraft::inbound {
 /// The number that a server gives an entity.
 using EntityId = std::int32_t;
 /// Item names, in the order of `tracks::equipment`. Empty for none.
-using Equipment = std::array<std::string_view, tracks::equipment.size()>;
+using Equipment = std::array<std::string, tracks::equipment.size()>;
 
 struct Figure;
 
@@ -34,10 +34,15 @@ struct Body {
   bool adrift = false;  ///< The client's own player, whom the server has yet to put anywhere.
   bool invisible = false;
   bool marker = false;  ///< An armour stand with no size, such as holds up a hologram.
+  bool weightless = false;
+  bool stuck = false;          ///< An arrow in a block.
+  std::optional<Tick> placed;  ///< When the server last said where it is.
 
   Equipment equipment;
   Traits traits;
   std::optional<EntityId> last_attacker;
+  std::optional<Tick>
+      clicked;  ///< When this client last asked to attack it, unless that was seen to land.
   bool redescribed = false;  ///< Set it on changing `actor`.
 
   // `Bodies` keeps these.

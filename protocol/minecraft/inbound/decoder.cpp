@@ -111,6 +111,9 @@ constexpr Readers live_readers = by_kind<Play>(
 
 constexpr Readers reply_readers = by_kind<Reply>({
     {Reply::arm_animation, {"arm_animation", replies::arm_animation}},
+    {Reply::attack, {"attack", replies::attack}},
+    {Reply::block_dig, {"block_dig", replies::block_dig}},
+    {Reply::block_place, {"block_place", replies::block_place}},
     {Reply::chat_command, {"chat_command", replies::chat_command}},
     {Reply::chat_command_signed, {"chat_command_signed", replies::chat_command}},
     {Reply::chunk_batch_received, {"chunk_batch_received", replies::chunk_batch_received}},
@@ -122,6 +125,7 @@ constexpr Readers reply_readers = by_kind<Reply>({
     {Reply::position, {"position", replies::position}},
     {Reply::position_look, {"position_look", replies::position_look}},
     {Reply::teleport_confirm, {"teleport_confirm", replies::teleport_confirm}},
+    {Reply::use_entity, {"use_entity", replies::use_entity}},
     {Reply::window_click, {"window_click", replies::window_click}},
 });
 

@@ -1,8 +1,10 @@
 #include "minecraft/inbound/items.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "minecraft/inbound/layout.hpp"
+#include "minecraft/item.hpp"
 
 namespace afterimage::minecraft::inbound {
 namespace layout {
@@ -10,20 +12,21 @@ namespace {
 
 void component(Packet& in);
 
-/// Those added, then those taken away from the item's defaults.
-void components(Packet& in) {
+/// Those added, each of which `read_one` reads, then those taken away from the item's defaults.
+template <class ReadOne>
+void read_components(Packet& in, ReadOne read_one) {
   std::size_t added = in.count();
   std::size_t removed = in.count();
   for (; added > 0 && in.ok(); --added) {
-    component(in);
+    read_one(in);
   }
   for (; removed > 0 && in.ok(); --removed) {
     varint(in);
   }
 }
 
-void stack(Packet& in) {
-  read_item(in);
+void components(Packet& in) {
+  read_components(in, component);
 }
 
 /// An effect may hide a weaker one, and that one another.
@@ -173,19 +176,71 @@ void component(Packet& in) {
 
 }  // namespace
 
+void item(Packet& in) {
+  if (in.varint() > 0) {
+    in.known(in.version().items().name(in.varint()));
+    components(in);
+  }
+}
+
 void inner_item(Packet& in) {
-  changed<775, stack, all<varint, varint, components>>(in);
+  changed<775, item, all<varint, varint, components>>(in);
 }
 
 }  // namespace layout
 
-std::string_view read_item(Packet& in) {
+namespace {
+
+/// An entry of one of the server's registries, which if it is spelled out starts with its name.
+/// Empty unless that is fit to be a property's value.
+template <class NameOf>
+std::string_view peek_entry(Packet in, NameOf name_of) {
+  const std::int32_t id = in.varint();
+  const std::string_view name = id > 0 ? name_of(id - 1) : in.string();
+  const bool fit = name.size() <= 64 && std::ranges::all_of(name, [](char c) {
+                     return (c >= 'a' && c <= 'z') || (c >= '-' && c <= ':') || c == '_';
+                   });
+  return fit ? name : std::string_view{};
+}
+
+/// Looks into the component that `in` is at, without passing over it.
+void peek_looks(Packet in, const Registries& registries, Item& item) {
+  const std::string_view component =
+      without_namespace(in.version().item_components().name(in.varint()).value_or(""));
+  if (component == "enchantments") {
+    item.glint = in.varint() > 0 ? item.glint.value_or(true) : item.glint;
+  } else if (component == "enchantment_glint_override") {
+    item.glint = in.boolean();
+  } else if (component == "dyed_color") {
+    item.dye = in.fixed<std::uint32_t>();
+  } else if (component == "potion_contents") {
+    item.potion = in.boolean() ? potions().name(in.varint()).value_or("") : "";
+    item.dye = in.boolean() ? in.fixed<std::uint32_t>() : item.dye;
+  } else if (component == "trim") {
+    item.trim_material = peek_entry(in, [&](auto id) { return registries.trim_material(id); });
+    layout::trim_material(in);
+    item.trim_pattern = peek_entry(in, [&](auto id) { return registries.trim_pattern(id); });
+  }
+}
+
+}  // namespace
+
+std::string read_item(Packet& in, const Registries& registries) {
   if (in.varint() <= 0) {
     return {};
   }
-  const std::string_view name = in.known(in.version().items().name(in.varint()));
-  layout::components(in);
-  return name == "minecraft:air" ? std::string_view{} : name;
+  Item item{.name = in.known(in.version().items().name(in.varint()))};
+  layout::read_components(in, [&](Packet& at_component) {
+    peek_looks(at_component, registries, item);
+    layout::component(at_component);
+  });
+  return item.name == "minecraft:air" ? std::string{} : item.to_string();
+}
+
+bool changes_looks(std::string_view component) {
+  component = without_namespace(component);
+  return component == "enchantments" || component == "enchantment_glint_override" ||
+         component == "dyed_color" || component == "potion_contents" || component == "trim";
 }
 
 }  // namespace afterimage::minecraft::inbound

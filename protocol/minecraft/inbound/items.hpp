@@ -1,17 +1,23 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "minecraft/inbound/packet.hpp"
+#include "minecraft/inbound/registries.hpp"
 
 namespace afterimage::minecraft::inbound {
 
-/// Reads an item stack and gives the item's name, which is empty for no item. A component that we
-/// do not know hides the rest of the packet, but not the name.
-std::string_view read_item(Packet& in);
+/// Reads an item stack and gives its name with its looks, as `Item` writes them. It is empty for no
+/// item. A component that we do not know hides the rest of the packet, but not what came before.
+std::string read_item(Packet& in, const Registries& registries);
+
+/// Whether this component is one of those that `read_item` looks into.
+bool changes_looks(std::string_view component);
 
 namespace layout {
 
+void item(Packet& in);
 /// An item stack inside something else: a bundle, a crossbow, a particle.
 void inner_item(Packet& in);
 

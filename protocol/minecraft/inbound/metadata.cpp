@@ -29,7 +29,7 @@ layout::Layout layout_of(Serializer serializer) {
     case Serializer::optional_component:
       return maybe<nbt>;
     case Serializer::item_stack:
-      return [](Packet& in) { read_item(in); };
+      return item;
     case Serializer::rotations:
     case Serializer::vector3:
       return all<f32, f32, f32>;
@@ -90,7 +90,8 @@ Pose read_pose(Packet& in) {
   return id < poses.size() ? poses[id] : Pose::standing;
 }
 
-void read_entry(Packet& in, const EntityKind& kind, std::uint8_t index, Metadata& metadata) {
+void read_entry(Packet& in, const EntityKind& kind, std::uint8_t index,
+                const Registries& registries, Metadata& metadata) {
   const Serializer type = in.known(in.version().named<Serializer>(in.varint()));
   const std::string_view key = kind.key_at(index);
 
@@ -106,10 +107,14 @@ void read_entry(Packet& in, const EntityKind& kind, std::uint8_t index, Metadata
     metadata.health = in.real();
   } else if (type == Serializer::optional_component && key == "custom_name") {
     metadata.name = in.boolean() ? plain_name(Nbt::read(in)) : std::string{};
+  } else if (type == Serializer::boolean && key == "no_gravity") {
+    metadata.weightless = in.boolean();
+  } else if (type == Serializer::boolean && key == "in_ground") {
+    metadata.stuck = in.boolean();
   } else if (type == Serializer::boolean && index == kind.baby) {
     metadata.baby = in.boolean();
   } else if (type == Serializer::item_stack && index == kind.item) {
-    metadata.item = read_item(in);
+    metadata.item = read_item(in, registries);
   } else if (type == Serializer::block_state && index == kind.block_state) {
     metadata.block = in.known(in.version().blocks().name(in.varint()));
   } else {
@@ -127,11 +132,11 @@ std::string plain_name(const Nbt& component) {
   return valid_utf8(plain_text(component), max_name_length);
 }
 
-Metadata read_metadata(Packet& in, const EntityKind& kind) {
+Metadata read_metadata(Packet& in, const EntityKind& kind, const Registries& registries) {
   constexpr std::uint8_t end = 0xFF;
   Metadata metadata;
   for (std::uint8_t index = in.byte(); index != end && in.ok(); index = in.byte()) {
-    read_entry(in, kind, index, metadata);
+    read_entry(in, kind, index, registries, metadata);
   }
   return metadata;
 }

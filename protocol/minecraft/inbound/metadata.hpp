@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include <afterimage/model.hpp>
 
 #include "minecraft/entities.hpp"
 #include "minecraft/inbound/packet.hpp"
+#include "minecraft/inbound/registries.hpp"
 #include "minecraft/nbt.hpp"
 
 namespace afterimage::minecraft::inbound {
@@ -20,9 +20,11 @@ struct Metadata {
   std::optional<std::uint8_t> stand_flags;
   std::optional<Pose> pose;
   std::optional<float> health;
+  std::optional<bool> weightless;
+  std::optional<bool> stuck;
   std::optional<bool> baby;
   std::optional<std::string> name;
-  std::optional<std::string_view> item;
+  std::optional<std::string> item;
   std::optional<std::string> block;
 };
 
@@ -33,6 +35,6 @@ void skip_metadata_value(Packet& in, Serializer serializer);
 std::string plain_name(const Nbt& component);
 
 /// Reads the entries of an entity of this kind, up to their end or a fault.
-Metadata read_metadata(Packet& in, const EntityKind& kind);
+Metadata read_metadata(Packet& in, const EntityKind& kind, const Registries& registries);
 
 }  // namespace afterimage::minecraft::inbound

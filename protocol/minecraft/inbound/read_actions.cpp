@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/readers.hpp"
@@ -9,7 +10,8 @@
 namespace afterimage::minecraft::inbound::readers {
 namespace {
 
-enum class Animation : std::uint8_t { swing = 0, swing_off_hand = 3, critical_hit = 4 };
+/// The game has sent no `hurt` since it has had damage events, but some other servers do.
+enum class Animation : std::uint8_t { swing = 0, hurt = 1, swing_off_hand = 3, critical_hit = 4 };
 
 /// The two of shields are not sent from 770.
 enum class Status : std::uint8_t { death = 3, shield_hit = 29, shield_disabled = 30, totem = 35 };
@@ -27,15 +29,61 @@ std::optional<EntityId> read_optional_entity(Packet& in) {
   return id > 0 ? std::optional{id - 1} : std::nullopt;
 }
 
+/// The client that has lately asked to attack this entity. Each asking is good for one hit.
+View* claim_attack(EntityId victim, Realm::State& realm) {
+  constexpr std::int64_t ticks_to_land = 10;
+  View* attacker = nullptr;
+  Tick latest = realm.open - ticks_to_land;
+  for (View* view : realm.views) {
+    const Body* body = view->bodies.find(victim);
+    if (body && body->clicked > latest && view->own_body()) {
+      attacker = view;
+      latest = *body->clicked;
+    }
+  }
+  if (attacker) {
+    attacker->bodies.edit(victim)->clicked.reset();
+  }
+  return attacker;
+}
+
+/// A hurt with no damage event names no attacker, and the victim's own client is not sent it. So
+/// the first of the others tells the one that speaks for the victim.
+void note_bare_hurt(const Body& seen, Realm::State& realm) {
+  const std::vector<Body*>& bodies = seen.figure->bodies;
+  const auto witness = std::ranges::find_if_not(bodies, &Body::is_own);
+  if (witness == bodies.end() || *witness != &seen || !seen.kind->living) {
+    return;
+  }
+  Body& victim = *bodies.front();
+  View& speaker = **std::ranges::find_if(
+      realm.views, [&](const View* view) { return view->bodies.find(victim.entity) == &victim; });
+  View* attacker = claim_attack(seen.entity, realm);
+  if (attacker == nullptr) {
+    speaker.blows.flinch(victim.id);
+    return;
+  }
+  const Body& culprit = *attacker->own_body();
+  victim.last_attacker = culprit.entity;
+  speaker.blows.damage(victim.id, culprit.id, "minecraft:player_attack", culprit.sample.position);
+  if (victim.actor.is_player()) {
+    realm.listener->fought(culprit.actor.uuid, victim.actor.uuid);
+  }
+}
+
 }  // namespace
 
 void animation(Packet& in, View& view) {
-  const auto actor = view.bodies.spoken_for(in.varint());
+  const Body* body = view.bodies.find(in.varint());
   const Animation shown{in.byte()};
-  if (!in.done() || !actor) {
+  if (!in.done() || body == nullptr || (shown != Animation::hurt && !body->speaks())) {
     return;
   }
+  const ActorId actor = body->id;
   switch (shown) {
+    case Animation::hurt:
+      note_bare_hurt(*body, view.realm);
+      break;
     case Animation::swing:
       view.mark({.kind = marks::swing, .actor = actor});
       break;
@@ -43,7 +91,7 @@ void animation(Packet& in, View& view) {
       view.mark({.kind = marks::swing, .actor = actor, .numbers = {1}});
       break;
     case Animation::critical_hit:
-      view.blows.qualify(*actor, marks::Hit::critical);
+      view.blows.qualify(actor, marks::Hit::critical);
       break;
   }
 }
@@ -93,9 +141,9 @@ void damage_event(Packet& in, View& view) {
   if (body ? !body->speaks() : view.self.has_value()) {
     return;
   }
-  const bool by_hand = cause == direct && (type.empty() || is_melee(type));
+  const bool by_hand = culprit && cause == direct && (type.empty() || is_melee(type));
   view.blows.damage(view.bodies.actor(victim), cause ? view.bodies.actor(*cause) : std::nullopt,
-                    type, by_hand);
+                    type, by_hand ? std::optional{culprit->sample.position} : std::nullopt);
   if (view.self && body && culprit && culprit != body && body->actor.is_player() &&
       culprit->actor.is_player()) {
     view.realm.listener->fought(culprit->actor.uuid, body->actor.uuid);

@@ -7,6 +7,7 @@
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/particles.hpp"
 #include "minecraft/inbound/readers.hpp"
+#include "minecraft/world_events.hpp"
 
 namespace afterimage::minecraft::inbound::readers {
 namespace {
@@ -15,7 +16,6 @@ namespace {
 constexpr std::size_t master_category = 0;
 constexpr std::size_t ui_category = 10;
 
-constexpr std::int32_t block_broken_event = 2001;
 /// As many as fit in a frame.
 constexpr std::size_t max_blocks_reached = 700'000;
 
@@ -30,9 +30,23 @@ std::string read_sound_name(Packet& in) {
   return name;
 }
 
+void qualify_attacks(const Mark& sound, View& view) {
+  if (sound.place && sound.text == "minecraft:entity.player.attack.sweep") {
+    view.blows.qualify(*sound.place, marks::Hit::sweep);
+  } else if (sound.place && sound.text == "minecraft:entity.player.attack.knockback") {
+    view.blows.qualify(*sound.place, marks::Hit::knockback);
+  }
+}
+
+/// The sound of a wind charge's blast, which is all that tells it from a bomb's. Otherwise empty.
+std::string read_gust_sound(Packet& in) {
+  std::string name = read_sound_name(in);
+  return name.ends_with("wind_burst") ? std::move(name) : std::string{};
+}
+
 /// `read_source` gives the mark its place or its actor. A sound from nowhere is not heard.
 template <class ReadSource>
-void read_sound(Packet& in, const View& view, ReadSource read_source) {
+void read_sound(Packet& in, View& view, ReadSource read_source) {
   Mark mark{.kind = marks::sound, .text = read_sound_name(in)};
   const std::size_t category = in.at_most(ui_category);
   read_source(mark);
@@ -40,6 +54,7 @@ void read_sound(Packet& in, const View& view, ReadSource read_source) {
   layout::i64(in);  // The seed.
   const bool shared = category != master_category && category != ui_category;
   if (in.done() && shared && (mark.place || mark.actor)) {
+    qualify_attacks(mark, view);
     view.overhear(std::move(mark));
   }
 }
@@ -54,15 +69,18 @@ void read_explosion_with_blocks(Packet& in, View& view) {
       in.list(max_blocks_reached, [&] { return BlockPos{offset(), offset(), offset()}; });
   const Vec3 push{in.fixed<float>(), in.fixed<float>(), in.fixed<float>()};
   const std::size_t does = in.at_most(3);  // Keep, destroy, destroy and drop less, or trigger.
-  all<particle, particle, sound>(in);
+  all<particle, particle>(in);
+  std::string gust = read_gust_sound(in);
   if (!in.done()) {
     return;
   }
 
   view.knock_own(push);
   const bool destroys = does == 1 || does == 2;
-  view.overhear(
-      {.kind = destroys ? marks::explosion : marks::blast, .place = centre, .numbers = {power}});
+  view.overhear({.kind = destroys ? marks::explosion : marks::blast,
+                 .place = centre,
+                 .numbers = {power},
+                 .text = std::move(gust)});
   if (destroys) {
     for (const BlockPos block : reached) {
       view.ground.change(BlockPos::containing(centre) + block, "minecraft:air");
@@ -70,7 +88,7 @@ void read_explosion_with_blocks(Packet& in, View& view) {
   }
 }
 
-/// From 768 the blocks come as ordinary changes, and only its sound tells a gust from a bomb.
+/// From 768 the blocks come as ordinary changes.
 void read_explosion_alone(Packet& in, View& view) {
   using namespace layout;
   Mark mark{.place = in.point()};
@@ -80,7 +98,8 @@ void read_explosion_alone(Packet& in, View& view) {
   }
   const Vec3 push = in.boolean() ? in.vec3() : Vec3{};
   particle(in);
-  mark.kind = read_sound_name(in).ends_with("wind_burst") ? marks::blast : marks::explosion;
+  mark.text = read_gust_sound(in);
+  mark.kind = mark.text.empty() ? marks::explosion : marks::blast;
   since<773, list<particle, f32, f32, varint>>(in);
   if (in.done()) {
     view.knock_own(push);
@@ -113,7 +132,8 @@ void world_event(Packet& in, View& view) {
   const auto data = in.fixed<std::int32_t>();
   in.boolean();  // Whether the whole server hears it.
   mark.numbers = {static_cast<double>(event), static_cast<double>(data)};
-  if (event == block_broken_event) {
+  if (const WorldEvent* known = WorldEvent::find(event);
+      known && known->sort == WorldEvent::Sort::crumble) {
     mark.text = in.known(in.version().blocks().name(data));
   }
   if (in.done()) {

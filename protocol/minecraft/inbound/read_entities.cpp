@@ -21,7 +21,7 @@ void greet_player(Body& body, View& view) {
   }
 }
 
-void spawn(Body body, Packet& in, View& view) {
+void spawn(Body body, Vec3 velocity, Packet& in, View& view) {
   in.require(body.kind != nullptr && !view.bodies.full());
   if (!in.done() || view.is_own(body.entity)) {
     return;
@@ -40,6 +40,8 @@ void spawn(Body body, Packet& in, View& view) {
   Body* added = view.bodies.add(std::move(body));
   if (added && added->actor.is_player()) {
     greet_player(*added, view);
+  } else if (added) {
+    view.missiles.launch(*added, velocity, in.version().blocks());
   }
 }
 
@@ -58,6 +60,8 @@ void apply_looks(const Metadata& metadata, Body& body) {
   if (const auto bits = metadata.stand_flags) {
     body.marker = (*bits & 0x10) != 0;
   }
+  body.weightless = metadata.weightless.value_or(body.weightless);
+  body.stuck = metadata.stuck.value_or(body.stuck);
   body.sample.pose = metadata.pose.value_or(body.sample.pose);
 }
 
@@ -85,15 +89,13 @@ void spawn_entity(Packet& in, View& view) {
   body.actor.uuid = in.uuid();
   body.kind = in.version().entities().find(in.varint());
   body.sample.position = in.point();
-  if (in.since(773)) {
-    read_velocity(in);
-  }
+  Vec3 velocity = in.since(773) ? read_velocity(in) : Vec3{};
   body.sample.pitch = in.angle();
   body.sample.yaw = in.angle();
   const float head_yaw = in.angle();
   const std::int32_t data = in.varint();
   if (!in.since(773)) {
-    read_velocity(in);
+    velocity = read_velocity(in);
   }
 
   if (body.kind && body.kind->living) {
@@ -101,14 +103,14 @@ void spawn_entity(Packet& in, View& view) {
   } else if (body.kind && body.kind->name == "minecraft:falling_block") {
     body.actor.block = in.known(in.version().blocks().name(data));
   }
-  spawn(std::move(body), in, view);
+  spawn(std::move(body), velocity, in, view);
 }
 
 void spawn_entity_experience_orb(Packet& in, View& view) {
   Body body{.entity = in.varint(), .kind = in.version().entities().find("experience_orb")};
   body.sample.position = in.point();
   in.skip(2);  // What it is worth.
-  spawn(std::move(body), in, view);
+  spawn(std::move(body), {}, in, view);
 }
 
 void entity_destroy(Packet& in, View& view) {
@@ -125,7 +127,7 @@ void entity_destroy(Packet& in, View& view) {
 void entity_metadata(Packet& in, View& view) {
   static const EntityKind unknown;
   Body* body = view.bodies.edit(in.varint());
-  const Metadata metadata = read_metadata(in, body ? *body->kind : unknown);
+  const Metadata metadata = read_metadata(in, body ? *body->kind : unknown, view.registries);
   if (!body || !(in.done() || in.rest_hidden())) {
     return;
   }
@@ -139,13 +141,13 @@ void entity_metadata(Packet& in, View& view) {
 void entity_equipment(Packet& in, View& view) {
   Body* body = view.bodies.edit(in.varint());
   // The slots after ours are an animal's armour and its saddle.
-  std::array<std::optional<std::string_view>, 8> items;
+  std::array<std::optional<std::string>, 8> items;
   for (bool more = true; more && in.ok();) {
     const std::uint8_t header = in.byte();
     const std::size_t slot = header & 0x7FU;
     more = (header & 0x80) != 0;
     if (in.require(slot < items.size())) {
-      items[slot] = read_item(in);
+      items[slot] = read_item(in, view.registries);
     }
   }
   if (!body || !(in.done() || in.rest_hidden())) {

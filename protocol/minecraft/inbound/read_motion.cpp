@@ -26,6 +26,7 @@ Body* finish(Packet& in, EntityId entity, View& view) {
   Body* body = in.done() && !view.is_own(entity) ? view.bodies.edit(entity) : nullptr;
   if (body) {
     body->sample.flags.on_ground = on_ground;
+    body->placed = view.realm.open;
   }
   return body;
 }
@@ -117,7 +118,12 @@ void sync_entity_position(Packet& in, View& view) {
 void entity_velocity(Packet& in, View& view) {
   const Body* body = view.bodies.find(in.varint());
   const Vec3 velocity = read_velocity(in);
-  if (in.done() && body && body->kind->living && body->speaks()) {
+  if (!in.done() || body == nullptr) {
+    return;
+  }
+  if (!body->kind->living) {
+    view.missiles.launch(*body, velocity, in.version().blocks());
+  } else if (body->speaks()) {
     view.knocks.set_velocity(body->id, velocity);
   }
 }

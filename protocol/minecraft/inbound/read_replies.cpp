@@ -1,5 +1,6 @@
 // The packets that a live client sends.
 
+#include <array>
 #include <string>
 #include <utility>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "minecraft/inbound/items.hpp"
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/readers.hpp"
+#include "minecraft/item.hpp"
 
 namespace afterimage::minecraft::inbound::replies {
 namespace {
@@ -31,17 +33,35 @@ void time_answer(Stopwatch::Kind kind, std::int64_t id, const Packet& in, View& 
 }
 
 /// From 770 a click has hashes in place of an item's components.
-std::string_view read_clicked_item(Packet& in) {
-  using namespace layout;
+Inventory::Change read_clicked_item(std::int16_t slot, Packet& in, const View& view) {
   if (!in.since(770)) {
-    return read_item(in);
+    return {slot, read_item(in, view.registries)};
   }
   if (!in.boolean()) {
-    return {};
+    return {slot};
   }
-  const std::string_view name = in.known(in.version().items().name(in.varint()));
-  all<varint, list<varint, i32>, list<varint>>(in);
-  return name;
+  Item item{.name = in.known(in.version().items().name(in.varint()))};
+  bool hides_looks = false;
+  layout::varint(in);  // How many there are.
+  in.each([&] {
+    const std::string_view component =
+        in.version().item_components().name(in.varint()).value_or("");
+    layout::i32(in);
+    hides_looks = hides_looks || changes_looks(component);
+    item.glint = component == "minecraft:enchantments" ? true : item.glint;
+  });
+  layout::list<layout::varint>(in);
+  return {slot, item.to_string(), hides_looks};
+}
+
+void note_attack(EntityId victim, const Packet& in, View& view) {
+  if (Body* body = in.done() ? view.bodies.edit(victim) : nullptr) {
+    body->clicked = view.realm.open;
+  }
+}
+
+void attempt(Handiwork::Deed deed, BlockPos at, View& view) {
+  view.self->handiwork.attempt(deed, at, view.world, view.realm.feed, view.realm.open);
 }
 
 }  // namespace
@@ -86,6 +106,48 @@ void arm_animation(Packet& in, View& view) {
   }
 }
 
+/// From 775 an attack has a packet of its own.
+void use_entity(Packet& in, View& view) {
+  constexpr std::int32_t attacks = 1;
+  const EntityId target = in.varint();
+  const bool is_attack = !in.since(775) && in.varint() == attacks;
+  in.skip(in.rest().size());
+  if (is_attack) {
+    note_attack(target, in, view);
+  }
+}
+
+void attack(Packet& in, View& view) {
+  const EntityId target = in.varint();
+  note_attack(target, in, view);
+}
+
+/// A block that gives way at once is never said to be finished.
+void block_dig(Packet& in, View& view) {
+  constexpr std::int32_t started = 0;
+  constexpr std::int32_t finished = 2;
+  const std::int32_t status = in.varint();
+  const BlockPos at = in.position();
+  layout::all<layout::bytes<1>, layout::varint>(in);  // The face, and the number of this action.
+  if (in.done() && (status == started || status == finished)) {
+    attempt(Handiwork::Deed::breaking, at, view);
+  }
+}
+
+/// The block goes against the face that was clicked, or in the place of grass and the like.
+void block_place(Packet& in, View& view) {
+  constexpr auto faces = std::to_array<BlockPos>(
+      {{0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}, {-1, 0, 0}, {1, 0, 0}});
+  layout::varint(in);  // The hand.
+  const BlockPos clicked = in.position();
+  const BlockPos face = faces[in.at_most(faces.size() - 1)];
+  in.skip(in.rest().size());
+  if (in.done()) {
+    attempt(Handiwork::Deed::placing, clicked, view);
+    attempt(Handiwork::Deed::placing, clicked + face, view);
+  }
+}
+
 void held_item_slot(Packet& in, View& view) {
   const auto slot = in.fixed<std::int16_t>();
   if (in.done()) {
@@ -99,14 +161,11 @@ void window_click(Packet& in, View& view) {
   using namespace layout;
   const std::int32_t window = readers::read_window(in);
   all<varint, bytes<3>, varint>(in);  // The window's revision, and the slot, button and mode.
-  const auto changes = in.list(max_changed_slots, [&] {
-    return std::pair{in.fixed<std::int16_t>(), read_clicked_item(in)};
-  });
-  read_clicked_item(in);  // What is on the cursor.
+  auto changes = in.list(max_changed_slots,
+                         [&] { return read_clicked_item(in.fixed<std::int16_t>(), in, view); });
+  changes.push_back(read_clicked_item(Inventory::cursor, in, view));
   if (in.done() || in.rest_hidden()) {
-    for (const auto& [slot, item] : changes) {
-      view.self->inventory.set(window, slot, item);
-    }
+    view.self->inventory.click(window, changes);
     readers::wear_inventory(view);
   }
 }

@@ -58,18 +58,19 @@ void window_items(Packet& in, View& view) {
   const std::int32_t window = read_window(in);
   in.varint();  // The window's revision.
   const std::size_t size = in.at_most(max_slots);
-  std::vector<std::string_view> items;
+  std::vector<std::string> items;
   while (items.size() < size && in.ok()) {
-    items.push_back(read_item(in));
+    items.push_back(read_item(in, view.registries));
   }
-  read_item(in);  // What is on the cursor.
+  const std::string on_cursor = read_item(in, view.registries);
   if (!in.done() && !in.rest_hidden()) {
     return;
   }
   view.self->inventory.open(window, size);
-  for (std::int64_t slot = 0; const std::string_view item : items) {
+  for (std::int64_t slot = 0; const std::string& item : items) {
     view.self->inventory.set(window, slot++, item);
   }
+  view.self->inventory.set(window, Inventory::cursor, on_cursor);
   wear_inventory(view);
 }
 
@@ -77,7 +78,7 @@ void set_slot(Packet& in, View& view) {
   const std::int32_t window = read_window(in);
   in.varint();
   const auto slot = in.fixed<std::int16_t>();
-  const std::string_view item = read_item(in);
+  const std::string item = read_item(in, view.registries);
   if (!in.done() && !in.rest_hidden()) {
     return;
   }
@@ -91,7 +92,7 @@ void set_slot(Packet& in, View& view) {
 
 void set_player_inventory(Packet& in, View& view) {
   const std::int32_t index = in.varint();
-  const std::string_view item = read_item(in);
+  const std::string item = read_item(in, view.registries);
   if (in.done() || in.rest_hidden()) {
     view.self->inventory.set(index, item);
     wear_inventory(view);

@@ -51,7 +51,8 @@ void Registries::read(Packet& in) {
 }
 
 void Registries::finish() {
-  for (Registry* registry : {&dimension_types_, &damage_types_, &chat_types_, &world_clocks_}) {
+  for (Registry* registry : {&dimension_types_, &damage_types_, &chat_types_, &trim_materials_,
+                             &trim_patterns_, &world_clocks_}) {
     if (!registry->arriving.empty()) {
       registry->entries = std::exchange(registry->arriving, {});
     }
@@ -76,6 +77,12 @@ Registries::Registry* Registries::named(std::string_view name) {
   }
   if (name == "world_clock") {
     return &world_clocks_;
+  }
+  if (name == "trim_material") {
+    return &trim_materials_;
+  }
+  if (name == "trim_pattern") {
+    return &trim_patterns_;
   }
   return name == "chat_type" ? &chat_types_ : nullptr;
 }

@@ -29,6 +29,8 @@ class Registries {
   /// Empty if unknown.
   std::string_view damage_type(std::int32_t id) const { return damage_types_.name(id); }
   std::string_view chat_type(std::int32_t id) const { return chat_types_.name(id); }
+  std::string_view trim_material(std::int32_t id) const { return trim_materials_.name(id); }
+  std::string_view trim_pattern(std::int32_t id) const { return trim_patterns_.name(id); }
   std::string_view world_clock(std::int32_t id) const { return world_clocks_.name(id); }
 
  private:
@@ -45,6 +47,8 @@ class Registries {
   Registry dimension_types_;
   Registry damage_types_;
   Registry chat_types_;
+  Registry trim_materials_;
+  Registry trim_patterns_;
   Registry world_clocks_;
 };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -9,9 +8,10 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "minecraft/inbound/body.hpp"
+#include "minecraft/inbound/handiwork.hpp"
+#include "minecraft/inbound/inventory.hpp"
 #include "minecraft/inbound/motion.hpp"
 #include "minecraft/inbound/sightline.hpp"
 
@@ -22,30 +22,6 @@ struct Stride {
   std::optional<Vec3> position;
   std::optional<Look> look;
   bool on_ground = false;
-};
-
-/// As much of a player's inventory as shows on their body.
-class Inventory {
- public:
-  /// A container's window has `size` slots, and ends in the player's hotbar.
-  void open(std::int32_t window, std::size_t size);
-  /// Window 0 is the player's own.
-  void set(std::int32_t window, std::int64_t slot, std::string_view item);
-  /// As the game numbers an inventory outside any window: hotbar, pack, armour, off hand.
-  void set(std::int64_t index, std::string_view item);
-  void hold(std::int32_t slot);
-
-  Equipment equipment() const;
-
- private:
-  static constexpr std::int64_t hotbar = 9;
-  static constexpr std::int64_t feet = 36;
-  static constexpr std::int64_t off_hand = 40;
-
-  std::array<std::string_view, off_hand + 1> items_;
-  std::size_t held_ = 0;
-  std::int32_t container_ = 0;
-  std::int64_t container_size_ = 0;
 };
 
 /// Times a client's answers to the server's keep-alives and pings. The first of those may be 15 s
@@ -79,6 +55,7 @@ struct Self {
   Actor actor;
   std::shared_ptr<Sightline> sightline;
   Inventory inventory;
+  Handiwork handiwork;
   Stopwatch stopwatch;
   std::string farewell;  ///< Why the server sent them away, if it did.
 

@@ -15,6 +15,7 @@
 #include "minecraft/inbound/bodies.hpp"
 #include "minecraft/inbound/ground.hpp"
 #include "minecraft/inbound/knocks.hpp"
+#include "minecraft/inbound/missiles.hpp"
 #include "minecraft/inbound/passage.hpp"
 #include "minecraft/inbound/realm_state.hpp"
 #include "minecraft/inbound/registries.hpp"
@@ -93,6 +94,7 @@ struct View {
   Climate climate;
   Blows blows;
   Knocks knocks;
+  Missiles missiles;
 };
 
 }  // namespace afterimage::minecraft::inbound

@@ -214,7 +214,7 @@ void Entities::see_equipment(Entity& entity, std::int32_t id, FromServer& in) {
     const std::uint8_t header = in.byte();
     const auto slot = static_cast<std::uint8_t>(header & ~more);
     const ByteView from = in.rest();
-    inbound::read_item(in);
+    inbound::layout::item(in);
     start_note(in, id).byte(in.ok() ? slot : header);
     scratch_.raw(read_of(from, in));
     entity.notes.keep({Play::entity_equipment, slot}, scratch_.view());

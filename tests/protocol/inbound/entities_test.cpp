@@ -260,7 +260,7 @@ TEST_CASE("every item component of every version has a layout") {
   for (int id = 0; std::cmp_less(id, components.size()); ++id) {
     const Bytes item = packets.item("stick", fields(id, zeros(64)));
     minecraft::inbound::Packet in{packets.version(), item};
-    minecraft::inbound::read_item(in);
+    minecraft::inbound::read_item(in, {});
     INFO(*components.name(id));
     CHECK(in.ok());
   }
@@ -278,7 +278,7 @@ TEST_CASE("a potion, a written book and a tool of adventure mode are read to the
                                   packets.component("can_break", breaks));
   minecraft::inbound::Packet in{packets.version(), item};
 
-  CHECK(minecraft::inbound::read_item(in) == "minecraft:stick");
+  CHECK(minecraft::inbound::read_item(in, {}) == "minecraft:stick[potion=long_night_vision]");
   CHECK(in.done());
 }
 
