@@ -52,6 +52,7 @@ void Screen::scene(const Scene& /*scene*/, BlockPos /*anchor*/) {
 void Screen::close() {
   cut();
   Screen::camera({});
+  lexicon_ = Lexicon{outlet_->version(), *ids_};  // Each playback has its own count of stand-ins.
 }
 
 void Screen::camera(const Camera& camera) {

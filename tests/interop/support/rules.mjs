@@ -31,6 +31,12 @@ const serializers = new Map(
     item: "item_stack",
     item_stack: "item_stack",
     fireworks_item: "item_stack",
+    shot_at_angle: "boolean",
+    pierce_level: "byte",
+    in_ground: "boolean",
+    fuse: "int",
+    block_state: "block_state",
+    show_bottom: "boolean",
   }),
 );
 
@@ -61,10 +67,17 @@ function checkLiving(world, id) {
 
 /**
  * @param {World} world
- * @param {{ itemCount: number, itemId?: number }} stack
+ * @param {{ itemCount: number, itemId?: number, components?: any[] }} stack
  */
-function checkItem(world, { itemCount, itemId }) {
+function checkItem(world, { itemCount, itemId, components = [] }) {
   assert(itemCount === 0 || Number(itemId) in world.game.items, `there is no item ${itemId}`);
+  for (const { data } of components.filter(({ type }) => type === "trim")) {
+    for (const part of ["material", "pattern"]) {
+      const id = data[part][`${part}Id`];
+      const entry = world.registries.get(`minecraft:trim_${part}`)?.[id];
+      assert(id === undefined || entry, `there is no trim ${part} ${id}`);
+    }
+  }
 }
 
 /**
@@ -151,7 +164,8 @@ const rules = {
     checkLiving(world, entityId);
   },
 
-  collect(world, { collectorEntityId }) {
+  collect(world, { collectedEntityId, collectorEntityId }) {
+    entity(world, collectedEntityId);
     checkLiving(world, collectorEntityId);
   },
 

@@ -172,6 +172,12 @@ export class World {
       case "spawn_entity":
         this.#spawn(packet);
         break;
+      case "collect":
+        // Every stack that we drop is of one, so none is left over.
+        if (this.bodies.get(packet.collectedEntityId)?.kind !== "experience_orb") {
+          this.bodies.delete(packet.collectedEntityId);
+        }
+        break;
       case "entity_destroy":
         packet.entityIds.forEach((/** @type {number} */ id) => this.bodies.delete(id));
         break;
