@@ -26,6 +26,22 @@ std::string without_section_signs(std::string_view utf8, std::size_t following) 
   return out += utf8;
 }
 
+void write_words(NbtCompound& component, std::string_view text, std::string_view colour) {
+  // Made valid first, or taking a sign out could join the stray bytes around it into another.
+  component.string("text", without_section_signs(valid_utf8(text), 0));
+  if (!colour.empty()) {
+    component.string("color", colour);
+  }
+}
+
+/// A client disconnects on a click event that has anything else.
+bool can_be_typed(std::string_view command) {
+  constexpr std::size_t longest = 256;
+  const auto is_control = [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; };
+  return command.size() <= longest && command.find(section_sign) == std::string_view::npos &&
+         std::ranges::none_of(command, is_control);
+}
+
 /// Gathers what a tree of components says.
 class Reading {
  public:
@@ -101,11 +117,23 @@ std::string plain_text(const Nbt& component) {
 
 void write_text(PacketWriter& out, std::string_view text, std::string_view colour) {
   NbtCompound component{out};
-  // Made valid first, or taking a sign out could join the stray bytes around it into another.
-  component.string("text", without_section_signs(valid_utf8(text), 0));
-  if (!colour.empty()) {
-    component.string("color", colour);
+  write_words(component, text, colour);
+}
+
+void write_link(PacketWriter& out, std::int32_t protocol, std::string_view text,
+                std::string_view colour, std::string_view command) {
+  NbtCompound component{out};
+  write_words(component, text, colour);
+  if (!can_be_typed(command)) {
+    return;
   }
+  const bool renamed = protocol >= 770;
+  component.compound(renamed ? "click_event" : "clickEvent")
+      .string("action", "run_command")
+      .string(renamed ? "command" : "value", command);
+  component.compound(renamed ? "hover_event" : "hoverEvent")
+      .string("action", "show_text")
+      .string(renamed ? "value" : "contents", command);
 }
 
 }  // namespace afterimage::minecraft

@@ -3,6 +3,7 @@
 // Text components: the NBT in which chat, titles and names travel.
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -22,5 +23,10 @@ std::string plain_text(const Nbt& component);
 /// so nobody's name or chat can restyle the line. `colour` is one of the game's names (`gray`),
 /// `#rrggbb`, or empty for the default.
 void write_text(PacketWriter& out, std::string_view text, std::string_view colour = {});
+
+/// The same for a line of chat that runs `command` when it is clicked, and shows that command when
+/// it is pointed at. If no player could have typed the command, the line is only text.
+void write_link(PacketWriter& out, std::int32_t protocol, std::string_view text,
+                std::string_view colour, std::string_view command);
 
 }  // namespace afterimage::minecraft

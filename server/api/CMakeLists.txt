@@ -10,6 +10,7 @@ target_sources(afterimage_server PRIVATE
   playbacks.cpp
   push.cpp
   recorders.cpp
+  remote.cpp
   rendezvous.cpp
   screening.cpp
   session.cpp

@@ -12,7 +12,6 @@ namespace afterimage::api {
 namespace {
 
 constexpr std::size_t max_playbacks = 1024;
-constexpr int max_viewers = 1024;
 
 enum class Origin { catalog, upload };
 
@@ -63,7 +62,8 @@ Outcome<Screening::Order> Playbacks::order_of(const plugin::Play& play) const {
   if (play.viewers().empty() || play.recording_case() == plugin::Play::RECORDING_NOT_SET) {
     return refuse(Failure::INVALID, "a playback needs a viewer, and an id or a file");
   }
-  if (screenings_.size() == max_playbacks || play.viewers_size() > max_viewers) {
+  if (screenings_.size() == max_playbacks ||
+      std::cmp_greater(play.viewers_size(), Screening::most_viewers)) {
     return refuse(Failure::LIMIT, "a plugin may have 1024 playbacks, of 1024 viewers each");
   }
 

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <list>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -14,10 +15,11 @@
 
 namespace afterimage::api {
 
-/// One playback of a plugin's, from the request until its last viewer leaves. Each viewer has a
-/// copy, and each control goes to all. The first who is still watching speaks for the rest.
+/// One playback of a plugin's, from the request until its last viewer leaves.
 class Screening {
  public:
+  static constexpr std::size_t most_viewers = 1024;
+
   struct Order {
     std::uint32_t handle = 0;
     std::vector<Uuid> viewers;
@@ -39,29 +41,29 @@ class Screening {
   bool is_over() const { return !opening_ && seats_.empty(); }
 
  private:
+  /// Somebody whose leaving the plugin has yet to hear of.
   struct Seat {
-    Uuid viewer;
-    viewing::Ticket ticket;
-    bool has_untold_end = false;  ///< It ended while another spoke.
+    Uuid named;   ///< By the plugin, which in front of an offline server has a choice of two.
+    Uuid patron;  ///< As in `Patron::uuid`.
   };
 
-  Outcome<viewing::Ticket> book(Uuid viewer);
-  Outcome<> apply(const plugin::Control& control, viewing::Viewer& viewer) const;
-  plugin::Response status() const;
+  Outcome<> admit(Uuid player);
+  Outcome<> join(const std::string& player);
+  Outcome<viewing::Viewer*> find_viewer(const std::string& player) const;
+  Outcome<> apply(const plugin::Control& control);
+  plugin::Response status(const plugin::Control& control = {}) const;
   void obey();
   void report();
-  void catch_up(Seat& first);
   void tell_end();
   void tell(const viewing::Marked& marked);
-  void tell(Uuid viewer, const viewing::Left& left, bool last);
+  void tell(const viewing::Left& left, bool last);
 
   viewing::Programme* programme_;
   Link* link_;
   Order order_;
   std::optional<Answer> opening_;
-  viewing::ShowPtr show_;
-  std::list<Seat> seats_;
-  bool told_end_ = false;  // And the first viewer has been at the end ever since.
+  std::optional<viewing::Ticket> ticket_;
+  std::vector<Seat> seats_;
   std::deque<std::pair<plugin::Control, Answer>> controls_;
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <utility>
 
 #include "minecraft/frames.hpp"
@@ -23,11 +25,16 @@ struct Line {
     outbox.clear();
   }
 
+  /// Counts bytes that have come in. False once there have been too many.
+  bool spend(std::size_t bytes) { return (received += bytes) <= allowance; }
+
   std::size_t backlog() const { return socket.backlog() + outbox.size(); }
 
   net::Socket socket;
   minecraft::FrameReader inbox;
   minecraft::FrameWriter outbox;
+  std::uint64_t received = 0;
+  std::uint64_t allowance = std::numeric_limits<std::uint64_t>::max();
 };
 
 }  // namespace afterimage::proxy

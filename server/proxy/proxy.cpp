@@ -11,6 +11,7 @@
 #include "proxy/server_clock.hpp"
 #include "proxy/tripwire.hpp"
 #include "studio.hpp"
+#include "viewing/programme.hpp"
 #include "wording.hpp"
 
 namespace afterimage::proxy {
@@ -37,6 +38,7 @@ class Proxy final : public login::Host, public minecraft::Realm::Listener {
   }
 
   void tick() override {
+    venue_->programme.tick();
     std::ranges::for_each(relays_, &Relay::tick);
     relays_.remove_if([](const Relay& relay) { return relay.ended(); });
     venue_->vitals.players =

@@ -27,11 +27,6 @@ bool has_fallen_behind(const Line& line) {
   return line.backlog() > most_backlog || line.socket.stalled_for() > longest_stall;
 }
 
-viewing::Seat::Phase seat_phase(minecraft::Phase phase) {
-  return phase == minecraft::Phase::play ? viewing::Seat::Phase::play
-                                         : viewing::Seat::Phase::configuration;
-}
-
 }  // namespace
 
 Relay::Relay(Venue& venue, minecraft::Realm& realm, login::Arrival arrival)
@@ -48,6 +43,9 @@ Relay::Relay(Venue& venue, minecraft::Realm& realm, login::Arrival arrival)
               venue.zlib, minecraft::max_packet_size},
       passage_{version_},
       blind_{asks_status()} {
+  if (asks_status()) {
+    client_.allowance = most_status_bytes;
+  }
   const auto on_close = [this] { hang_up(); };
   client_.socket.start(
       {[this](ByteView bytes) { receive(client_, server_, &Relay::read_client, bytes); },
@@ -99,8 +97,7 @@ void Relay::receive(Line& from, Line& to, Read read, ByteView bytes) {
   if (hung_up_) {
     return;
   }
-  status_bytes_ += asks_status() && &from == &client_ ? bytes.size() : 0;
-  if (status_bytes_ > most_status_bytes) {
+  if (!from.spend(bytes.size())) {
     hang_up();
     return;
   }
@@ -175,7 +172,7 @@ void Relay::read_login(Turn turn, ByteView packet, ByteView frame) {
 void Relay::read_client(ByteView packet, ByteView frame) {
   const Phase phase = passage_.client_phase();
   passage_.hear_client(packet);
-  if (phase == Phase::login || !seat_ || seat_->from_client(seat_phase(phase), packet)) {
+  if (phase == Phase::login || !seat_ || seat_->from_client(phase, packet)) {
     server_.outbox.forward(frame);
     ++venue_->vitals.forwarded_packets;
     if (phase == Phase::play) {
@@ -187,7 +184,7 @@ void Relay::read_client(ByteView packet, ByteView frame) {
 void Relay::pass_to_client(Phase phase, ByteView packet, ByteView frame) {
   // First, since the seat may answer it.
   count(decoder_->read(packet));
-  if (!seat_ || seat_->from_server(seat_phase(phase), packet)) {
+  if (!seat_ || seat_->from_server(phase, packet)) {
     client_.outbox.forward(frame);
     ++venue_->vitals.forwarded_packets;
   }

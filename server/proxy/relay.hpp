@@ -66,7 +66,6 @@ class Relay {
   std::unique_ptr<viewing::Seat> seat_;
 
   bool blind_ = false;
-  std::size_t status_bytes_ = 0;  // From the client.
   net::Clock::time_point opened_ = net::Clock::now();
   std::optional<net::Clock::time_point> hung_up_;
 };

@@ -16,13 +16,12 @@ namespace {
 using namespace std::chrono_literals;
 using minecraft::PacketReader;
 using minecraft::PacketWriter;
-using viewing::tick_length;
 namespace clientbound = minecraft::clientbound;
 namespace serverbound = minecraft::serverbound;
 
-constexpr std::int64_t login_deadline = 30s / tick_length;
-constexpr std::int64_t keep_alive_interval = 10s / tick_length;
-constexpr std::int64_t keep_alive_deadline = 20s / tick_length;
+constexpr std::int64_t login_deadline = 30s / Service::period;
+constexpr std::int64_t keep_alive_interval = 10s / Service::period;
+constexpr std::int64_t keep_alive_deadline = 20s / Service::period;
 
 constexpr std::int32_t compression_threshold = 256;
 constexpr std::size_t max_packet_from_client = 65'536;
@@ -206,7 +205,7 @@ void Session::read_play(PacketReader& in) {
 }
 
 void Session::queue(std::string_view line, std::optional<std::int32_t> completion) {
-  if (!viewer_->request(line, completion)) {
+  if (!viewer_->prompter().request(line, completion)) {
     end("You sent too many commands at once.");
   }
 }
@@ -231,7 +230,6 @@ std::size_t Session::tick(std::size_t most_chunks) {
     }
     return 0;
   }
-  viewer_->tick();
   const std::size_t sent = hall_->stage()->end_tick(most_chunks);
   keep_alive();
   return sent;

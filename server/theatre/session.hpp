@@ -34,7 +34,7 @@ class Session {
   ~Session();
 
   void receive(ByteView bytes);
-  /// Says how many chunks it sent, of the `most_chunks` that it may.
+  /// After the programme's tick. Says how many chunks it sent, of the `most_chunks` that it may.
   std::size_t tick(std::size_t most_chunks);
   /// Tells the client why, if it can be told, and ends.
   void end(std::string_view reason);

@@ -85,6 +85,7 @@ class Theatre final : public login::Host {
 
   void tick() override {
     sweep();
+    house_.venue.programme.tick();
     std::size_t chunks = chunks_a_tick;
     ++turn_;
     for (std::size_t i = 0; i < connections_.size(); ++i) {

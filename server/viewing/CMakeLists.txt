@@ -1,1 +1,16 @@
-target_sources(afterimage_server PRIVATE commands.cpp hall.cpp lobby.cpp programme.cpp seat.cpp viewer.cpp)
+target_sources(afterimage_server PRIVATE
+  buttons.cpp
+  commands.cpp
+  company.cpp
+  hall.cpp
+  invitations.cpp
+  listing.cpp
+  lobby.cpp
+  performance.cpp
+  programme.cpp
+  projector.cpp
+  prompter.cpp
+  readout.cpp
+  seat.cpp
+  steering.cpp
+  viewer.cpp)

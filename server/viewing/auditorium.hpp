@@ -5,7 +5,8 @@
 
 #include <afterimage/result.hpp>
 
-#include "minecraft/outbound/stage.hpp"
+#include "minecraft/outbound/bars.hpp"
+#include "minecraft/outbound/playhouse.hpp"
 #include "viewing/programme.hpp"
 #include "viewing/ticket.hpp"
 
@@ -16,7 +17,7 @@ class Studio;
 namespace afterimage::viewing {
 
 /// Where a viewer is: in the theatre, or on a live server. Its owner ends the screens' ticks, after
-/// the viewer's own.
+/// the programme's.
 class Auditorium {
  public:
   virtual ~Auditorium() = default;
@@ -33,7 +34,8 @@ class Auditorium {
   /// Makes a screen ready, in place of the last. Null if they cannot be taken to it just yet.
   virtual minecraft::Screen* open(Placement::Way way) = 0;
   /// The screen that was last opened, if it is a stage.
-  virtual minecraft::Stage* stage() = 0;
+  virtual minecraft::Playhouse* stage() = 0;
+  virtual minecraft::Bars& bars() = 0;
   /// Puts them back where they are when they watch nothing.
   virtual void close() = 0;
 

@@ -3,9 +3,9 @@
 // `/replay` and its subcommands.
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <afterimage/result.hpp>
@@ -16,8 +16,20 @@ namespace afterimage::viewing {
 
 class Viewer;
 
-/// Lines of chat.
-using Reply = std::vector<std::string>;
+/// A line of chat.
+struct Line {
+  // Implicit, since most are only text.
+  Line(std::string words, std::string on_click = {})
+      : text{std::move(words)}, command{std::move(on_click)} {}
+  Line(const char* words) : text{words} {}
+
+  std::string text;
+  std::string command;  ///< What a click on it runs: all that follows `/replay`.
+
+  friend bool operator==(const Line&, const Line&) = default;
+};
+
+using Reply = std::vector<Line>;
 
 inline constexpr std::string_view usual_command = "replay";
 
@@ -39,8 +51,5 @@ struct Completions {
 
 /// `line` is what has been typed so far, with its slash.
 Completions complete_command(Viewer& viewer, std::string_view line);
-
-/// Reads `90` (seconds), `1:30` or `1800t` as a number of ticks.
-Result<std::int64_t> parse_time(std::string_view text, int tick_rate);
 
 }  // namespace afterimage::viewing

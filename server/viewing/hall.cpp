@@ -13,6 +13,7 @@ Hall::Hall(minecraft::Outlet& outlet, const Patron& patron, std::uint64_t seed,
     : outlet_{&outlet},
       stage_{
           outlet, minecraft::RegistryIds::ours(outlet.version()), {patron.uuid, patron.name}, seed},
+      bars_{outlet, seed},
       leave_to_{std::move(leave_to)} {
   stage_.show_lobby();
   minecraft::send_command_tree(outlet, usual_command, subcommands(false));
@@ -20,9 +21,9 @@ Hall::Hall(minecraft::Outlet& outlet, const Patron& patron, std::uint64_t seed,
 
 void Hall::welcome(Viewer& viewer) {
   if (const auto& shows = viewer.programme().shows(); shows.size() == 1) {
-    viewer.obey("replay watch " + shows.front()->id);
+    viewer.prompter().obey("replay watch " + shows.front()->id);
   } else {
-    viewer.tell("Welcome to the theatre. /replay list shows what is on.");
+    viewer.tell({"Welcome to the theatre. /replay list shows what is on.", "list"});
   }
 }
 
@@ -31,6 +32,11 @@ Result<Placement::Way> Hall::choose(const Show& /*show*/, const Placement& place
     return refuse("A theatre has no live world to play in.");
   }
   return Placement::Way::stage;
+}
+
+void Hall::close() {
+  stage_.offer({});
+  stage_.show_lobby();
 }
 
 Result<std::string> Hall::show_out(bool was_watching) {

@@ -21,13 +21,15 @@ class Hall final : public Auditorium {
   Studio* studio() override { return nullptr; }
   Result<Placement::Way> choose(const Show& show, const Placement& placement) const override;
   minecraft::Screen* open(Placement::Way /*way*/) override { return &stage_; }
-  minecraft::Stage* stage() override { return &stage_; }
-  void close() override { stage_.show_lobby(); }
+  minecraft::Playhouse* stage() override { return &stage_; }
+  minecraft::Bars& bars() override { return bars_; }
+  void close() override;
   Result<std::string> show_out(bool was_watching) override;
 
  private:
   minecraft::Outlet* outlet_;
-  minecraft::Stage stage_;
+  minecraft::Playhouse stage_;
+  minecraft::Bars bars_;
   std::string leave_to_;
 };
 

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include <boost/algorithm/string/case_conv.hpp>
-#include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
 #include "studio.hpp"
@@ -18,62 +17,10 @@
 namespace afterimage::viewing {
 namespace {
 
-constexpr std::size_t most_listed = 50;
-constexpr std::size_t most_named = 4;
-constexpr std::size_t longest_field = 64;
-
-Words players_of(const Show& show) {
-  Words names;
-  for (std::size_t i = 0; i < show.labels.size(); ++i) {
-    if (show.replay.actors()[i].is_player()) {
-      names.push_back(show.labels[i]);
-    }
-  }
-  return names;
-}
-
-Words players_of(const Entry& entry) {
-  Words names;
-  std::ranges::transform(entry.players, std::back_inserter(names), &Entry::Player::name);
-  return names;
-}
-
 Words open_ids(const Programme& programme) {
   Words ids;
   std::ranges::transform(programme.shows(), std::back_inserter(ids), &Show::id);
   return ids;
-}
-
-std::string line_for(const Show& show) {
-  const Words players = players_of(show);
-  return fmt::format(
-      "{} ({}): {}", show.id, clock_time(show.replay.ticks() - 1, show.replay.tick_rate()),
-      players.empty() || players.size() > most_named ? counted(show.labels.size(), "actor")
-                                                     : fmt::to_string(fmt::join(players, ", ")));
-}
-
-std::string line_for(const Entry& entry) {
-  const auto field = [](std::string_view before, std::string_view text) {
-    return text.empty() ? "" : fmt::format("{}{}", before, text.substr(0, longest_field));
-  };
-  const Words players = players_of(entry);
-  return fmt::format(
-      "{} ({}): {}{}{}, {}{}", entry.id, clock_time(entry.ticks - 1, entry.tick_rate),
-      field("", entry.kind), field(" ", entry.label), field(" on ", entry.server),
-      iso_time(entry.started),
-      field(", with ", players.size() > most_named ? counted(players.size(), "player")
-                                                   : fmt::to_string(fmt::join(players, ", "))));
-}
-
-Reply listing(Reply lines, std::string_view player) {
-  if (lines.size() > most_listed) {
-    lines.resize(most_listed);
-    lines.emplace_back("There are more. Narrow it down with /replay list PLAYER.");
-  } else if (lines.empty()) {
-    lines.push_back(player.empty() ? "There are no recordings here for you."
-                                   : fmt::format("{} is in none of the recordings.", player));
-  }
-  return lines;
 }
 
 /// The same whether there is none or it is not theirs, so that nobody can probe for captures.
@@ -83,7 +30,7 @@ auto no_such(std::string_view id) {
 
 /// Reads what follows the id.
 Result<Placement> read_placement(Viewer& viewer, std::string_view words) {
-  const bool staff = viewer.programme().is_staff(viewer.patron());
+  const bool staff = viewer.is_staff();
   Placement placement{.hold = !viewer.auditorium().live(), .only_at_home = !staff};
   const std::string_view first = take_word(words);
   if (boost::iequals(first, "stage")) {
@@ -118,7 +65,7 @@ Result<Reply> start(Viewer& viewer, const ShowPtr& show, const Placement& placem
     Reply reply{fmt::format("Watching {}{}. /replay lists the controls.", show->id,
                             viewer.drawing() ? "" : " as soon as you are on the ground")};
     if (!show->warning.empty()) {
-      reply.push_back("Warning: " + show->warning + ".");
+      reply.emplace_back("Warning: " + show->warning + ".");
     }
     return reply;
   });
@@ -129,64 +76,37 @@ Result<Reply> start_entry(Viewer& viewer, const std::string& id, const Placement
   if (const ShowPtr show = programme.running(id)) {
     return start(viewer, show, placement);
   }
-  return viewer.await(programme.catalog()->fetch(id),
-                      [&viewer, id, placement](const Fetched& fetched) {
-                        for (const std::string& warning : fetched.warnings) {
-                          spdlog::warn("{}: {}", id, printable(warning));
-                        }
-                        return viewer.programme().run(fetched).and_then(
-                            [&](const ShowPtr& show) { return start(viewer, show, placement); });
-                      });
+  return viewer.prompter().await(
+      programme.catalog()->fetch(id), [&viewer, id, placement](const Fetched& fetched) {
+        for (const std::string& warning : fetched.warnings) {
+          spdlog::warn("{}: {}", id, printable(warning));
+        }
+        return viewer.programme().run(fetched).and_then(
+            [&](const ShowPtr& show) { return start(viewer, show, placement); });
+      });
 }
 
 /// Turns one of an entry's flags over.
 Result<Reply> toggle(Viewer& viewer, std::string_view id, bool Entry::* flag,
                      Store::Future<> (Store::*set)(std::string, bool), std::string_view state) {
   Store* catalog = viewer.programme().catalog();
-  if (catalog == nullptr || !viewer.programme().is_staff(viewer.patron())) {
+  if (catalog == nullptr || !viewer.is_staff()) {
     return refuse("That is for staff, where there is a catalog.");
   }
   const std::string wanted = boost::to_lower_copy(std::string{id});
-  return viewer.await(
+  return viewer.prompter().await(
       catalog->find({.id = wanted}), [=, &viewer](const auto& entries) -> Result<Reply> {
         if (entries.empty()) {
           return no_such(wanted);
         }
         const bool value = !(entries.front().*flag);
-        return viewer.await((catalog->*set)(wanted, value), [=]() -> Result<Reply> {
+        return viewer.prompter().await((catalog->*set)(wanted, value), [=]() -> Result<Reply> {
           return Reply{fmt::format("{} is {} {}.", wanted, value ? "now" : "no longer", state)};
         });
       });
 }
 
 }  // namespace
-
-Result<Reply> list(Viewer& viewer, std::string_view player) {
-  Programme& programme = viewer.programme();
-  Reply lines;
-  for (const ShowPtr& show : programme.shows()) {
-    if (player.empty() || find_word(players_of(*show), player)) {
-      lines.push_back(line_for(*show));
-    }
-  }
-  if (programme.catalog() == nullptr) {
-    return listing(std::move(lines), player);
-  }
-
-  Search search = programme.search_as(viewer.patron());
-  search.limit = most_listed + 1;
-  if (!player.empty()) {
-    search.player = player;
-  }
-  return viewer.await(programme.catalog()->find(std::move(search)),
-                      [lines, player = std::string{player}](const auto& entries) -> Result<Reply> {
-                        Reply all = lines;
-                        for (const Entry& entry : entries) {
-                          all.push_back(line_for(entry));
-                        }
-                        return listing(std::move(all), player);
-                      });
-}
 
 Result<Reply> watch(Viewer& viewer, std::string_view id) {
   // A file's name may have spaces in it, and files are shown only in the theatre.
@@ -210,7 +130,7 @@ Result<Reply> watch(Viewer& viewer, std::string_view id) {
 
   Search search = programme.search_as(viewer.patron());
   search.id = boost::to_lower_copy(std::string{id});
-  return viewer.await(
+  return viewer.prompter().await(
       programme.catalog()->find(std::move(search)),
       [&viewer, typed = std::string{id}, placement](const auto& entries) -> Result<Reply> {
         return entries.empty() ? no_such(typed)
@@ -228,7 +148,7 @@ Result<Reply> leave(Viewer& viewer, std::string_view /*nothing*/) {
 
 Result<Reply> capture(Viewer& viewer, std::string_view player) {
   Studio* studio = viewer.auditorium().studio();
-  if (studio == nullptr || !viewer.programme().is_staff(viewer.patron())) {
+  if (studio == nullptr || !viewer.is_staff()) {
     return refuse("That is for staff.");
   }
   const std::optional<Uuid> subject = studio->player_named(player);
@@ -246,12 +166,13 @@ Result<Reply> capture(Viewer& viewer, std::string_view player) {
   if (const Result<> asked = studio->capture(*subject, std::move(options), on_saved); !asked) {
     return refuse("{} cannot be captured: {}.", player, asked.error().message);
   }
-  return viewer.await(
+  return viewer.prompter().await(
       saved->get_future(), [](const std::optional<std::string>& id) -> Result<Reply> {
         if (!id) {
           return refuse("The capture could not be saved. The log says why.");
         }
-        return Reply{fmt::format("Saved the capture {0}. To see it: /replay watch {0}", *id)};
+        return Reply{Line{fmt::format("Saved the capture {0}. To see it: /replay watch {0}", *id),
+                          "watch " + *id}};
       });
 }
 
@@ -265,26 +186,12 @@ Result<Reply> share(Viewer& viewer, std::string_view id) {
 
 Words show_ids(Viewer& viewer) {
   Words ids = open_ids(viewer.programme());
-  std::ranges::transform(viewer.entries(), std::back_inserter(ids), &Entry::id);
+  std::ranges::transform(viewer.prompter().entries(), std::back_inserter(ids), &Entry::id);
   return ids;
 }
 
 Words players_present(Viewer& viewer) {
-  return viewer.programme().is_staff(viewer.patron()) ? viewer.programme().names_present()
-                                                      : Words{};
-}
-
-Words all_players(Viewer& viewer) {
-  Words names;
-  for (const ShowPtr& show : viewer.programme().shows()) {
-    std::ranges::move(players_of(*show), std::back_inserter(names));
-  }
-  for (const Entry& entry : viewer.entries()) {
-    std::ranges::move(players_of(entry), std::back_inserter(names));
-  }
-  std::ranges::sort(names);
-  names.erase(std::ranges::unique(names).begin(), names.end());
-  return names;
+  return viewer.is_staff() ? viewer.programme().names_present() : Words{};
 }
 
 }  // namespace afterimage::viewing

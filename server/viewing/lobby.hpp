@@ -9,7 +9,6 @@
 
 namespace afterimage::viewing {
 
-Result<Reply> list(Viewer& viewer, std::string_view player);
 /// On a live server, the id may be followed by `stage`, `here` or `at X Y Z`.
 Result<Reply> watch(Viewer& viewer, std::string_view id);
 Result<Reply> leave(Viewer& viewer, std::string_view nothing);
@@ -19,7 +18,6 @@ Result<Reply> share(Viewer& viewer, std::string_view id);
 
 // For completions, from what the catalog last told this viewer.
 Words show_ids(Viewer& viewer);
-Words all_players(Viewer& viewer);
 /// For staff alone, since some may be vanished.
 Words players_present(Viewer& viewer);
 

@@ -80,6 +80,26 @@ Viewer* Programme::viewer(Uuid player) const {
   return found == newest_first.end() ? nullptr : *found;
 }
 
+Viewer* Programme::viewer_named(std::string_view name) const {
+  const auto newest_first = std::views::reverse(present_);
+  const auto found = std::ranges::find_if(newest_first, [&](const Viewer* viewer) {
+    return boost::iequals(viewer->patron().name, name);
+  });
+  return found == newest_first.end() ? nullptr : *found;
+}
+
+void Programme::tick() {
+  std::ranges::for_each(present_, &Viewer::tick);
+  for (const Viewer* viewer : present_) {
+    if (auto performance = viewer->performance();
+        performance && performance->viewers().front() == viewer) {
+      playing_.push_back(std::move(performance));
+    }
+  }
+  std::ranges::for_each(playing_, &Performance::tick);
+  playing_.clear();
+}
+
 std::size_t Programme::watching() const {
   return static_cast<std::size_t>(std::ranges::count_if(
       present_, [](const Viewer* viewer) { return viewer->show() != nullptr; }));

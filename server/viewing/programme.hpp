@@ -20,6 +20,7 @@ struct Settings;
 
 namespace afterimage::viewing {
 
+class Performance;
 class Viewer;
 
 /// A recording that is ready to be watched.
@@ -30,6 +31,10 @@ struct Show {
   BlockPos middle;                  ///< Of where its first scene was recorded.
   std::vector<std::string> labels;  ///< Of its actors, for commands.
   std::string warning;              ///< For each viewer, if the catalog had one.
+
+  const std::string& label(ActorIndex actor) const {
+    return labels[static_cast<std::size_t>(actor)];
+  }
 };
 
 using ShowPtr = std::shared_ptr<const Show>;
@@ -76,9 +81,14 @@ class Programme {
 
   /// Null unless that player is in a world, here or through the proxy. Do not keep it.
   Viewer* viewer(Uuid player) const;
+  /// The same by name, in any case.
+  Viewer* viewer_named(std::string_view name) const;
   /// How many are watching something.
   std::size_t watching() const;
   std::vector<std::string> names_present() const;
+
+  /// Every 50 ms: answers each viewer, and then plays each performance once.
+  void tick();
 
   /// For the seats, which keep each player's chunks.
   minecraft::live::ChunkPool& chunk_pool() { return chunk_pool_; }
@@ -94,7 +104,8 @@ class Programme {
   std::multiset<Uuid> appointed_;
   bool own_captures_ = false;
 
-  std::vector<Viewer*> present_;  // In order of arrival.
+  std::vector<Viewer*> present_;                       // In order of arrival.
+  std::vector<std::shared_ptr<Performance>> playing_;  // Only during a tick.
   minecraft::live::ChunkPool chunk_pool_;
 };
 

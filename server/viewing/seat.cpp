@@ -14,12 +14,13 @@
 namespace afterimage::viewing {
 namespace {
 
+using minecraft::Phase;
 using minecraft::live::Booth;
 using Way = Placement::Way;
 
 constexpr std::size_t chunks_a_tick = 16;
 /// A server that has sent no command tree by then is taken to have none.
-constexpr std::int64_t ticks_for_tree = std::chrono::seconds{5} / tick_length;
+constexpr std::int64_t ticks_for_tree = std::chrono::seconds{5} / Service::period;
 /// For a server that has a `/replay` of its own.
 constexpr std::string_view other_command = "afterimage";
 
@@ -33,7 +34,8 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
                patron_.uuid,
                venue.random(),
                {std::move(lines.to_client), std::move(lines.to_server), venue.zlib,
-                venue.programme.chunk_pool(), *this}} {}
+                venue.programme.chunk_pool(), *this}},
+        bars_{booth_.outlet(), venue.random()} {}
 
   bool from_server(Phase phase, ByteView packet) override {
     if (phase == Phase::play) {
@@ -55,7 +57,6 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
       minecraft::send_command_tree(booth_.outlet(), usual_command, subcommands(true));
       tree_due_in_.reset();
     }
-    viewer_->tick();
     booth_.end_tick(client_is_behind_() ? 0 : chunks_a_tick);
   }
 
@@ -121,7 +122,8 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
     return booth_.on_stage();
   }
 
-  minecraft::Stage* stage() override { return booth_.stage(); }
+  minecraft::Playhouse* stage() override { return booth_.stage(); }
+  minecraft::Bars& bars() override { return bars_; }
   void close() override { booth_.strike(); }
 
   Result<std::string> show_out(bool was_watching) override {
@@ -169,7 +171,8 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
     if (!is_ours(line)) {
       return false;
     }
-    std::ignore = viewer_->request(line);  // A flood is lost, and is no reason to drop a player.
+    // A flood is lost, and is no reason to drop a player.
+    std::ignore = viewer_->prompter().request(line);
     return true;
   }
 
@@ -178,7 +181,7 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
         !is_ours(typed.substr(1))) {
       return false;
     }
-    std::ignore = viewer_->request(typed, request);
+    std::ignore = viewer_->prompter().request(typed, request);
     return true;
   }
 
@@ -186,6 +189,7 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
   Patron patron_;
   std::function<bool()> client_is_behind_;
   Booth booth_;
+  minecraft::Bars bars_;
   std::optional<Viewer> viewer_;  // From the server's login until it reconfigures the client.
   std::string_view command_ = usual_command;
   std::optional<std::int64_t> tree_due_in_ = ticks_for_tree;

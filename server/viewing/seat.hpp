@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "login/arrival.hpp"
+#include "minecraft/inbound/passage.hpp"
 #include "minecraft/outbound/outlet.hpp"
 #include "venue.hpp"
 
@@ -16,8 +17,6 @@ namespace afterimage::viewing {
 /// unchanged. The packets of one of the server's bundles come with no other call between them.
 class Seat {
  public:
-  enum class Phase { configuration, play };
-
   /// What it delivers during a call goes out ahead of the packet that it is being shown.
   struct Lines {
     minecraft::Outlet::Deliver to_client;
@@ -31,10 +30,10 @@ class Seat {
                                     const login::Identity& identity, Uuid verified, Lines lines);
   virtual ~Seat() = default;
 
-  [[nodiscard]] virtual bool from_server(Phase phase, ByteView packet) = 0;
-  [[nodiscard]] virtual bool from_client(Phase phase, ByteView packet) = 0;
+  [[nodiscard]] virtual bool from_server(minecraft::Phase phase, ByteView packet) = 0;
+  [[nodiscard]] virtual bool from_client(minecraft::Phase phase, ByteView packet) = 0;
 
-  /// Every 50 ms.
+  /// Every 50 ms, after the programme's tick.
   virtual void tick() = 0;
   /// Ends any playback, and puts the player back in their world.
   virtual void stop_watching() = 0;

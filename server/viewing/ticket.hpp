@@ -1,6 +1,6 @@
 #pragma once
 
-// What a caller may ask of a viewing, and what it hears back.
+// What a caller may ask of a performance, and what it hears back.
 
 #include <memory>
 #include <optional>
@@ -11,9 +11,13 @@
 
 #include <afterimage/mark.hpp>
 #include <afterimage/model.hpp>
+#include <afterimage/result.hpp>
+
+#include "viewing/programme.hpp"
 
 namespace afterimage::viewing {
 
+class Performance;
 class Viewer;
 
 struct Placement {
@@ -36,7 +40,7 @@ struct Placement {
   bool only_at_home = false;
 };
 
-/// Why a viewing is over.
+/// Why a viewer is no longer watching.
 enum class Exit {
   finished,   ///< It played to its end, and was not to be held.
   left,       ///< The player asked to.
@@ -57,39 +61,36 @@ struct Marked {
 /// Play has reached the last tick.
 struct Ended {};
 
-/// Always the last event.
+/// One viewer is no longer watching.
 struct Left {
+  Uuid viewer;
   Exit why;
   std::string detail;  ///< For a person. It may be empty.
 };
 
 using Event = std::variant<Marked, Ended, Left>;
 
-/// A caller's hold on one viewing. Either may outlive the other, and neither calls the other back.
+/// A caller's hold on a performance. It may outlive the viewers, or they it, and it is never called
+/// back.
 class Ticket {
  public:
-  /// What the ticket and its viewer share.
-  struct Stub {
-    Viewer* viewer = nullptr;
-    std::vector<Event> events;
-  };
-
-  explicit Ticket(std::shared_ptr<Stub> stub) : stub_{std::move(stub)} {}
+  /// For nobody, until they are admitted.
+  Ticket(ShowPtr show, Placement placement);
   Ticket(Ticket&&) noexcept = default;
   Ticket& operator=(Ticket&& other) noexcept {
-    std::swap(stub_, other.stub_);
+    std::swap(performance_, other.performance_);
     return *this;
   }
-  /// Ends the viewing, if it is not over.
+  /// Sends away whoever is still watching.
   ~Ticket();
 
-  /// Null once the viewing is over. Ask each time.
-  Viewer* viewer() const { return stub_ ? stub_->viewer : nullptr; }
-  /// What has happened since the last call. Call it every tick: past 4,096, marks are left out.
-  std::vector<Event> take_events() { return std::exchange(stub_->events, {}); }
+  /// Ends what they were watching. Draw the performance once all have been admitted.
+  Result<> admit(Viewer& viewer);
+  /// Take its events every tick: past 4,096, marks are left out.
+  Performance& performance() const { return *performance_; }
 
  private:
-  std::shared_ptr<Stub> stub_;
+  std::shared_ptr<Performance> performance_;
 };
 
 }  // namespace afterimage::viewing

@@ -1,6 +1,8 @@
 #include "viewing/viewer.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <chrono>
 #include <utility>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -9,21 +11,17 @@
 
 #include "limits.hpp"
 #include "minecraft/outbound/chat.hpp"
+#include "venue.hpp"
+#include "viewing/buttons.hpp"
+#include "viewing/readout.hpp"
 #include "viewing/words.hpp"
 #include "wording.hpp"
 
 namespace afterimage::viewing {
 namespace {
 
-using namespace std::chrono_literals;
-
-constexpr std::int64_t ticks_to_land = 30s / tick_length;
-constexpr std::int64_t ticks_on_last_frame = 2s / tick_length;
-constexpr std::size_t most_events = 4096;
-
-constexpr std::size_t longest_line = 1024;
-constexpr std::size_t most_requests = 256;
-constexpr std::size_t requests_a_tick = 4;
+constexpr std::int64_t ticks_to_land = std::chrono::seconds{30} / Service::period;
+constexpr std::int64_t ticks_between_bars = 4;
 
 Result<> check_anchors(const Replay& replay, std::span<const BlockPos> anchors) {
   if (anchors.size() > 1 && anchors.size() != replay.scenes().size()) {
@@ -36,20 +34,25 @@ Result<> check_anchors(const Replay& replay, std::span<const BlockPos> anchors) 
   return {};
 }
 
-}  // namespace
-
-Ticket::~Ticket() {
-  if (Viewer* watching = viewer()) {
-    watching->leave(Exit::stopped);
+/// The library's messages are clauses.
+std::string as_sentence(std::string message) {
+  if (!message.empty() && std::islower(static_cast<unsigned char>(message.front())) != 0 &&
+      !message.ends_with('.')) {
+    message.front() = static_cast<char>(std::toupper(message.front()));
+    message += '.';
   }
+  return message;
 }
+
+}  // namespace
 
 Viewer::Viewer(minecraft::Outlet& outlet, Programme& programme, Auditorium& auditorium,
                Patron patron)
     : outlet_{&outlet},
       programme_{&programme},
       auditorium_{&auditorium},
-      patron_{std::move(patron)} {
+      patron_{std::move(patron)},
+      prompter_{*this, outlet} {
   programme.present_.push_back(this);
 }
 
@@ -59,60 +62,59 @@ Viewer::~Viewer() {
 }
 
 Result<> Viewer::watch(ShowPtr show, const Placement& placement) {
-  const Result<Placement::Way> way = check_anchors(show->replay, placement.anchors).and_then([&] {
-    return auditorium_->choose(*show, placement);
-  });
-  if (!way) {
-    return fail(way.error());
-  }
-  release(Exit::replaced);
-  Playback playback{show->replay,
-                    way == Placement::Way::stage ? std::vector{show->anchor} : placement.anchors};
-  playback.on_mark([this](const RecordedMark& mark) {
-    notify(Marked{mark, viewing_->playback.place_of(mark)});
-  });
-  playback.on_end([this] { notify(Ended{}); });
-  viewing_.emplace(Viewing{std::move(show), std::move(playback), *way, placement.hold});
-  return take_screen().or_else([this](const Error& /*error*/) { leave(Exit::failed); });
-}
-
-Result<Ticket> Viewer::book(ShowPtr show, const Placement& placement) {
-  return watch(std::move(show), placement).map([this] {
-    viewing_->stub = std::make_shared<Ticket::Stub>(Ticket::Stub{this});
-    return Ticket{viewing_->stub};
+  const auto performance = std::make_shared<Performance>(std::move(show), placement);
+  return join(performance, placement).and_then([&] {
+    return performance->draw().or_else([this](const Error& /*error*/) { leave(Exit::failed); });
   });
 }
 
-Result<> Viewer::take_screen() {
+Result<> Viewer::join(std::shared_ptr<Performance> performance, const Placement& placement) {
+  const Show& show = performance->show();
+  return check_anchors(show.replay, placement.anchors)
+      .and_then([&] { return auditorium_->choose(show, placement); })
+      .map([&](Placement::Way way) {
+        release(Exit::replaced);
+        viewing_.emplace(Viewing{std::move(performance), way});
+        viewing_->performance->admit(*this);
+        viewing_->performance->playback().join(viewing_->projector);
+        take_screen();
+      });
+}
+
+void Viewer::take_screen() {
   Viewing& viewing = *viewing_;
   viewing.screen = auditorium_->open(viewing.way);
   if (viewing.screen == nullptr) {
+    auditorium_->bars().hide();
     outlet_->end_bundle();
-    return {};
+    return;
   }
-  if (on_stage()) {
-    auditorium_->stage()->prepare(viewing.show->replay);
-    auditorium_->stage()->follow(viewing.to_follow);
-  }
-  viewing.idle_ticks = 0;
-  viewing.just_moved = true;
-  viewing.playback.join(*viewing.screen);
-  return control([](Playback& playback) { return playback.seek(playback.tick()); });
-}
+  viewing.ticks = 0;
 
-void Viewer::notify(Event event) {
-  Ticket::Stub* stub = viewing_->stub.get();
-  if (stub && (stub->events.size() < most_events || std::holds_alternative<Left>(event))) {
-    stub->events.push_back(std::move(event));
+  // To join afresh is to be drawn everything afresh.
+  Controls own = controls();
+  const Camera camera = own.camera();
+  own.leave();
+  viewing.performance->playback().join(viewing.projector);
+  own.follow(camera.followed).and_then([&] { return own.highlight(camera.highlighted); });
+  own.reveal(camera.reveals);
+  own.sounds(camera.sounds);
+
+  std::optional<BlockPos> offset;
+  if (on_stage()) {
+    auditorium_->stage()->prepare(show()->replay);
+    auditorium_->stage()->offer(buttons());
+    offset = show()->anchor - show()->replay.scenes().front().anchor;
   }
+  viewing.projector.aim_at(*viewing.screen, offset);
 }
 
 void Viewer::release(Exit why, const std::string& detail) {
-  if (viewing_ && viewing_->stub) {
-    notify(Left{why, detail});
-    viewing_->stub->viewer = nullptr;
+  if (viewing_) {
+    controls().leave();
+    viewing_->performance->dismiss(*this, why, detail);
+    viewing_.reset();
   }
-  viewing_.reset();
 }
 
 void Viewer::leave(Exit why, const std::string& detail) {
@@ -120,198 +122,96 @@ void Viewer::leave(Exit why, const std::string& detail) {
     return;
   }
   release(why, detail);
+  auditorium_->bars().hide();
   auditorium_->close();
   if (!detail.empty()) {
     tell(detail, why == Exit::failed ? "red" : "gray");
   }
 }
 
-Result<> Viewer::control(const std::function<Result<>(Playback&)>& control) {
-  const Tick before = viewing_->playback.tick();
-  Result<> done = control(viewing_->playback);
-  viewing_->just_moved = viewing_->just_moved || viewing_->playback.tick() != before;
-  if (drawing()) {
-    viewing_->screen->end_frame();
-  }
-  return done;
+Result<> Viewer::check_stage() const {
+  return on_stage() ? Result<>{} : refuse("The camera can be moved only on a stage.");
 }
 
 Result<> Viewer::follow(std::optional<ActorIndex> actor) {
-  if (!on_stage()) {
-    return actor ? Result<>{refuse("You can follow somebody only on a stage.")} : Result<>{};
-  }
-  if (drawing()) {
-    auditorium_->stage()->follow(actor);
-    viewing_->screen->end_frame();
-  } else {
-    viewing_->to_follow = actor;
-  }
-  return {};
+  return (actor ? check_stage() : Result<>{}).and_then([&] { return controls().follow(actor); });
 }
 
-std::optional<ActorIndex> Viewer::followed() const {
-  if (!on_stage()) {
-    return std::nullopt;
+Result<> Viewer::cycle_follow() {
+  return check_stage().and_then([this] { return controls().cycle_follow(); });
+}
+
+Result<> Viewer::go_to(std::optional<ActorIndex> actor) {
+  return check_stage()
+      .and_then([&] { return actor ? *actor : next_to_visit(); })
+      .and_then([this](ActorIndex chosen) {
+        return controls().go_to(chosen).map([&] { viewing_->visited = chosen; });
+      });
+}
+
+/// They are visited in the order in which they are followed, where after the last comes nobody.
+Result<ActorIndex> Viewer::next_to_visit() {
+  Controls own = controls();
+  const std::optional<ActorIndex> followed = own.camera().followed;
+  const Result<> cycled =
+      own.follow(viewing_->visited).and_then([&] { return own.cycle_follow(); }).and_then([&] {
+        return own.camera().followed ? Result<>{} : own.cycle_follow();
+      });
+  const std::optional<ActorIndex> next = own.camera().followed;
+  return own.follow(followed).and_then([&] { return cycled; }).and_then([&] {
+    return next ? Result<ActorIndex>{*next} : refuse("Nobody is there at this moment.");
+  });
+}
+
+void Viewer::end_frame() {
+  if (drawing()) {
+    viewing_->screen->end_frame();
   }
-  return drawing() ? auditorium_->stage()->followed() : viewing_->to_follow;
 }
 
 void Viewer::tick() {
-  answer_requests();
+  invitations_.tick();
+  obey_gestures(*this);
+  prompter_.tick();
   if (drawing()) {
-    play();
+    attend_screen();
   } else if (viewing_) {
     wait_for_screen();
   }
 }
 
 void Viewer::wait_for_screen() {
-  if (const Result<> taken = take_screen(); !taken) {
-    leave(Exit::failed, complaint(taken.error()));
-  } else if (!drawing() && ++viewing_->idle_ticks > ticks_to_land) {
+  take_screen();
+  if (const Result<> drawn = drawing() ? viewing_->performance->draw() : Result<>{}; !drawn) {
+    leave(Exit::failed, complaint(drawn.error()));
+  } else if (!drawing() && ++viewing_->ticks > ticks_to_land) {
     leave(Exit::failed, "The replay did not start, since you were never alive and on the ground.");
   }
 }
 
-void Viewer::play() {
-  Viewing& viewing = *viewing_;
-  Playback& playback = viewing.playback;
+void Viewer::attend_screen() {
   report_stand_ins();
-  if (const std::optional<Error> fault = viewing.screen->take_fault()) {
-    tell(complaint(*fault), "red");
+  if (const std::optional<Error> fault = viewing_->screen->take_fault()) {
+    complain(*fault);
   }
-  if (std::exchange(viewing.just_moved, false) || viewing.screen->settling()) {
-    return;
-  }
-
-  if (const Result<> played = playback.advance(tick_length); !played) {
-    if (auditorium_->live() || viewing.stub) {
-      leave(Exit::failed, complaint(played.error()));
-    } else {
-      playback.pause();
-      tell(complaint(played.error()), "red");
-    }
-    return;
-  }
-  const bool over = playback.tick() == playback.replay().last_tick() && playback.speed() > 0 &&
-                    !playback.paused() && !playback.looping();
-  viewing.idle_ticks = over ? viewing.idle_ticks + 1 : 0;
-  if (!viewing.hold && viewing.idle_ticks > ticks_on_last_frame) {
-    leave(Exit::finished, viewing.stub ? "" : "That was the end of the replay.");
+  if (viewing_->ticks++ % ticks_between_bars == 0) {
+    show_bars(auditorium_->bars(), *viewing_->performance, controls().camera());
   }
 }
 
-bool Viewer::request(std::string_view line, std::optional<std::int32_t> completion) {
-  if (requests_.size() == most_requests) {
-    return false;
-  }
-  line = line.substr(0, longest_line);
-  requests_.push_back(
-      {std::string{line}, completion, completion ? Intent::none : intent_of(*this, line)});
-  return true;
-}
-
-void Viewer::answer_requests() {
-  for (std::size_t n = 0; n < requests_a_tick && !requests_.empty() && !errand_; ++n) {
-    const auto& [line, completion, intent] = requests_.front();
-    errand_intent_ = intent;
-    if (!completion) {
-      obey(line);
-    } else if (programme_->catalog() && entries_fresh_for_ == 0) {
-      refresh_entries();
-      break;
-    } else {
-      const Completions found = complete_command(*this, line);
-      minecraft::send_completions(*outlet_, *completion, line, found.start, found.words);
-    }
-    requests_.pop_front();
-  }
-  if (errand_) {
-    overtake_errand();
-  }
-  if (errand_) {
-    answer(std::exchange(errand_, nullptr));
-  } else if (entries_fresh_for_ > 0) {
-    --entries_fresh_for_;
-  }
-}
-
-/// Runs one command that has no need to wait for the catalog.
-void Viewer::overtake_errand() {
-  auto next = std::ranges::find(requests_, Intent::end, &Request::intent);
-  if (next == requests_.end()) {
-    next =
-        std::ranges::find_if(requests_, [](const Request& r) { return r.intent != Intent::none; });
-    if (next != requests_.end() && next->intent == Intent::control &&
-        errand_intent_ != Intent::start) {
-      obey(next->line);
-      requests_.erase(next);
-    }
-    return;
-  }
-
-  // What they asked to watch before they asked to leave is called off, with its controls.
-  const std::string line = next->line;
-  const bool called_off =
-      errand_intent_ == Intent::start ||
-      std::ranges::count(requests_.begin(), next, Intent::start, &Request::intent) > 0;
-  ++next;
-  requests_.erase(std::remove_if(requests_.begin(), next,
-                                 [](const Request& r) { return r.intent != Intent::none; }),
-                  next);
-  if (errand_intent_ == Intent::start) {
-    errand_ = nullptr;
-  }
-  if (called_off) {
-    tell("The replay that you asked for will not start.");
-  }
-  if (!called_off || viewing_ || !auditorium_->live()) {
-    obey(line);
-  }
-}
-
-void Viewer::refresh_entries() {
-  entries_fresh_for_ = 5s / tick_length;
-  await(programme_->catalog()->find(programme_->search_as(patron_)),
-        [this](const std::vector<Entry>& entries) {
-          entries_ = entries;
-          return Result<Reply>{};
-        });
-}
-
-Result<Reply> Viewer::catalog_failed(const Error& error) {
-  spdlog::warn("the catalog failed a viewer: {}", printable(error.message));
-  return fail(Errc::invalid, error.code == Errc::io || error.code == Errc::limit
-                                 ? "The catalog is not answering. Try again in a moment."
-                                 : "That recording is gone, or cannot be read.");
-}
-
-void Viewer::obey(std::string_view line) {
-  answer([&] { return run_command(*this, line); });
-}
-
-void Viewer::answer(const Errand& errand) {
-  const std::optional<Result<Reply>> reply = errand();
-  if (!reply) {
-    errand_ = errand;
-  } else if (!*reply) {
-    tell(complaint(reply->error()), "red");
+void Viewer::tell(const Line& line, std::string_view colour) {
+  const std::string slashed = fmt::format("/{}", command_);
+  const std::string text = boost::replace_all_copy(printable(line.text), "/replay", slashed);
+  if (line.command.empty()) {
+    minecraft::send_message(*outlet_, text, colour);
   } else {
-    for (const std::string& text : **reply) {
-      tell(text);
-    }
+    minecraft::send_link(*outlet_, text, "aqua", slashed + " " + line.command);
   }
-}
-
-void Viewer::tell(std::string_view text, std::string_view colour) {
-  minecraft::send_message(
-      *outlet_, boost::replace_all_copy(printable(text), "/replay", fmt::format("/{}", command_)),
-      colour);
 }
 
 std::string Viewer::complaint(const Error& error) const {
   if (error.code == Errc::invalid) {
-    return error.message;
+    return as_sentence(error.message);
   }
   spdlog::warn("{} cannot be shown all of a recording: {}", patron_.name, printable(error.message));
   return "Part of this recording cannot be shown: " + error.message;

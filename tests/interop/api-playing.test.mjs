@@ -158,21 +158,15 @@ test("playing through the plugin API", { concurrency: true }, async (outer) => {
     assert.equal(plugin.events("ended").length, 1);
   });
 
-  it("tells of an end that came while another viewer was the first", async (cast) => {
+  it("tells of an end that any of its viewers brings about", async (cast) => {
     const { t, plugin, viewer, viewers } = cast;
     const hasty = await listener(t, server, "Hasty");
     plugin.tell({ play: { playback: 1, id, viewers: [...viewers, offlineUuid("Hasty")] } });
     plugin.tell(control({ pause: true }));
     await plugin.call(control({ seek: 35 }));
     await hasty.send("resume");
-    await poll("the end", async () => /\btick 39\b/.test(textOf(await hasty.send("status"))));
-    await plugin.call(control({ status: {} }));
-    assert.deepEqual(plugin.events("ended"), []);
-
-    await viewer.send("leave");
     await plugin.event("ended");
-    await plugin.call(control({ stop: {} }));
-    assert.deepEqual(plugin.events("ended"), [{ playback: 1 }]);
+    assert.match(textOf(await viewer.send("status")), /\btick 39\b/);
   });
 
   it("tells of one end once, though its first viewer then leaves", async (cast) => {

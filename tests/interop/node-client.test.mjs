@@ -167,7 +167,7 @@ it("plays bytes, with every control and event", async (t, host) => {
   await playback.loop();
   await playback.speed(-1 / 16);
   const status = { tick: 10, ticks: 40, tickRate: 20, paused: true, speed: -1 / 16 };
-  assert.deepEqual(await playback.status(), { ...status, looping: true });
+  assert.deepEqual(await playback.status(), { ...status, looping: true, following: ann });
   assert.equal((await playback.resume()).paused, false);
   await playback.stop();
 

@@ -14,6 +14,7 @@ import { join } from "./support/viewer.mjs";
 /** @import { Point } from "./support/world.mjs" */
 
 const overworld = "minecraft:overworld";
+const bars = ["boss_bar", "action_bar"];
 
 /** @param {Viewer} viewer */
 const ghostOf = (viewer) => viewer.bodies().find(({ name }) => name === "Ghost");
@@ -75,7 +76,7 @@ async function visitStage(pair, life, id) {
   await watchPaused(viewer, `${id} stage`);
   assert.notEqual(viewer.world.name, overworld);
   assert.equal(viewer.blockAt({ x: 0, y: 63, z: 0 }), "obsidian");
-  assert.deepEqual([viewer.ledger.player.mode, viewer.ledger.listedMode], ["spectator", 3]);
+  assert.deepEqual([viewer.ledger.player.mode, viewer.ledger.listedMode], ["adventure", 2]);
 
   // The ids are those of the server's registries, which are not in the theatre's order.
   await viewer.control("step");
@@ -112,11 +113,11 @@ async function visitStage(pair, life, id) {
   ]);
   assert.equal(link.received("teleport_confirm").at(-1).teleportId, teleports.get(link));
   assert.deepEqual(
-    new Set(viewer.packets.slice(shown).map(({ name }) => name)),
-    new Set(["player_info", "player_chat", "system_chat", "keep_alive", "ping"]),
+    new Set([...viewer.packets.slice(shown).map(({ name }) => name), ...bars]),
+    new Set([...bars, "player_info", "player_chat", "system_chat", "keep_alive", "ping"]),
   );
   assert.deepEqual(viewer.bodies(), [ghostOf(viewer)]);
-  await viewer.until("to be a spectator again", () => viewer.ledger.listedMode === 3);
+  await viewer.until("the stage's mode again", () => viewer.ledger.listedMode === 2);
 
   const heardSince = listen(link);
   await viewer.send("leave");

@@ -52,6 +52,16 @@ TEST_CASE("a viewer starts behind the players, though mobs were there first") {
   CHECK(scene.start() == Vec3{1608, 67, 1612});
 }
 
+TEST_CASE("a viewer starts on the players' side of a wall") {
+  Outcrop scene;
+  scene.feed.load({100, 4, 101}, Section::filled_with("minecraft:glass"), scene.world);
+  scene.feed.add(player("Ann"), at(1608, 64, 1612), scene.world);
+
+  const Vec3 start = scene.start();
+  CHECK(start.z > 1615);
+  CHECK(start.z < 1615.7);
+}
+
 TEST_CASE("with no players, a viewer starts on the surface above the mobs") {
   Outcrop scene;
   scene.feed.add(entity("minecraft:bat", "Bat"), at(1602, 10, 1601), scene.world);

@@ -88,6 +88,19 @@ TEST_CASE("plain text joins a component's parts and drops its formatting codes")
                  "08 0004 'text' 0001 'a' 00")) == "abc");
 }
 
+TEST_CASE("a link whose command could not be typed is only text") {
+  const auto link = [](std::string_view command) {
+    PacketWriter out;
+    write_link(out, 775, "a", {}, command);
+    return out.take();
+  };
+  CHECK(link("/" + std::string(255, 'x')) != written("a"));
+  CHECK(link("/" + std::string(256, 'x')) == written("a"));
+  for (const char* command : {"/§c", "/a\n/op b"}) {
+    CHECK(link(command) == written("a"));
+  }
+}
+
 TEST_CASE("a translation reads as its key and arguments") {
   CHECK(said(hex("0a 08 0009 'translate' 0003 'key' 00")) == "key");
   CHECK(said(hex("0a 08 0009 'translate' 0003 'key' 09 0004 'with' 0a 00000002"

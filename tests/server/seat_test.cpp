@@ -41,11 +41,15 @@ struct Player {
   Viewer& viewer() { return *venue.programme.viewer(uuid); }
 
   Ticket watch(const Replay& replay, const Placement& placement) {
-    return must(viewer().book(must(make_show("show", replay)), placement));
+    Ticket ticket{must(make_show("show", replay)), placement};
+    must(ticket.admit(viewer()));
+    must(ticket.performance().draw());
+    return ticket;
   }
 
-  void wait(int ticks) const {
+  void wait(int ticks) {
     for (; ticks > 0; --ticks) {
+      venue.programme.tick();
       seat->tick();
     }
   }
@@ -140,21 +144,25 @@ struct Player {
                  {[this](ByteView packet) { show(packet); },
                   [this](ByteView packet) { hear(packet); }, [] { return false; }});
   minecraft::Outlet server{version, [this](ByteView packet) {
-                             if (seat->from_server(Seat::Phase::play, packet)) {
+                             if (seat->from_server(minecraft::Phase::play, packet)) {
                                show(packet);
                              }
                            }};
   minecraft::Outlet client{version, [this](ByteView packet) {
-                             if (seat->from_client(Seat::Phase::play, packet)) {
+                             if (seat->from_client(minecraft::Phase::play, packet)) {
                                hear(packet);
                              }
                            }};
   minecraft::Stage lobby{server, minecraft::RegistryIds::ours(version), {uuid, "Ann"}, 1};
 };
 
-Exit exit_of(Ticket& ticket) {
-  const std::vector<Event> events = ticket.take_events();
-  REQUIRE(ticket.viewer() == nullptr);
+bool is_on(const Ticket& ticket) {
+  return !ticket.performance().viewers().empty();
+}
+
+Exit exit_of(const Ticket& ticket) {
+  const std::vector<Event> events = ticket.performance().take_events();
+  REQUIRE_FALSE(is_on(ticket));
   REQUIRE_FALSE(events.empty());
   return std::get<Left>(events.back()).why;
 }
@@ -188,8 +196,10 @@ TEST_CASE("a player is returned from a playback that fails") {
   REQUIRE(sound.scenes().size() > 1);
   bool broken = false;
   Player player;
-  Ticket ticket = player.watch(fragile(sound, broken), {stage});
-  must(player.viewer().control([&](Playback& p) { return p.seek(sound.scenes().front().last); }));
+  const Ticket ticket = player.watch(fragile(sound, broken), {stage});
+  Performance& performance = ticket.performance();
+  must(performance.control(
+      [&] { return performance.playback().seek(sound.scenes().front().last); }));
   CHECK_FALSE(player.is_back());
   broken = true;
   player.wait(30);
@@ -205,7 +215,7 @@ TEST_CASE("a ticket and its viewer may go in either order") {
     CHECK(player.venue.programme.watching() == 0);
   }
   SECTION("the viewer") {
-    Ticket ticket = player.watch(testing::walk(100), {stage});
+    const Ticket ticket = player.watch(testing::walk(100), {stage});
     CHECK(player.venue.programme.watching() == 1);
     player.seat.reset();
     CHECK(exit_of(ticket) == Exit::quit);
@@ -216,18 +226,70 @@ TEST_CASE("a ticket and its viewer may go in either order") {
     const Ticket second = player.watch(testing::walk(100), {stage});
     CHECK(exit_of(*first) == Exit::replaced);
     first.reset();
-    CHECK(second.viewer() != nullptr);
+    CHECK(is_on(second));
   }
 }
 
 TEST_CASE("the last frame is held only if that is asked for") {
   const bool hold = GENERATE(false, true);
   Player player;
-  Ticket ticket = player.watch(testing::walk(10), {.hold = hold});
+  const Ticket ticket = player.watch(testing::walk(10), {.hold = hold});
   player.wait(30);
-  CHECK(std::holds_alternative<Ended>(ticket.take_events().at(0)));
+  CHECK(std::holds_alternative<Ended>(ticket.performance().take_events().at(0)));
   player.wait(30);
-  CHECK((hold ? ticket.viewer() != nullptr : exit_of(ticket) == Exit::finished));
+  CHECK((hold ? is_on(ticket) : exit_of(ticket) == Exit::finished));
+}
+
+TEST_CASE("the bars are sent every four ticks, and taken away before the client is reconfigured") {
+  Player player;
+  const Ticket ticket = player.watch(testing::walk(100), {stage});
+  player.wait(40);
+  CHECK(player.count(Play::action_bar) == 10);
+  player.server.send(Play::start_configuration, [](PacketWriter&) {});
+  PacketReader bar = player.last(Play::boss_bar);
+  bar.uuid();
+  CHECK(bar.varint() == 1);
+  CHECK(PacketReader{player.screen.back()}.varint() ==
+        player.version.id(Play::start_configuration));
+}
+
+TEST_CASE("a performance waits a little for a straggler, and not at all for a latecomer") {
+  Player prompt;
+  Ticket ticket = prompt.watch(testing::walk(1000), {Placement::Way::in_place});
+  const Playback& playback = ticket.performance().playback();
+  const bool is_late = GENERATE(false, true);
+  prompt.wait(is_late ? 1 : 0);
+
+  // Nobody sends them their ground, so they are never ready.
+  minecraft::Outlet outlet{prompt.version, [](ByteView) {}};
+  Hall hall{outlet, {.name = "Bo"}, 1};
+  Viewer slow{outlet, prompt.venue.programme, hall, {.name = "Bo"}};
+  must(slow.join(prompt.viewer().performance(), {stage}));
+  must(ticket.performance().draw());
+  prompt.wait(69);
+  CHECK(playback.tick() - playback.replay().first_tick() == (is_late ? 69 : 10));
+}
+
+TEST_CASE("a swing that the client was told to make presses no button when it comes back") {
+  const Replay replay = testing::walk(100, [](Feed& feed, Recorder&, ActorId ann, int n) {
+    if (n == 51) {
+      feed.mark({.kind = marks::swing, .actor = ann});
+    }
+  });
+  Player player;
+  const Ticket ticket = player.watch(replay, {stage});
+  for (const char* line :
+       {"replay follow Ann", "replay frame 50", "replay frame", "replay follow"}) {
+    must(run_command(player.viewer(), line));
+  }
+  const auto swing = [&] {
+    player.client.send(Sent::arm_animation, [](PacketWriter& out) { out.varint(0); });
+    player.wait(1);
+  };
+  swing();
+  CHECK(ticket.performance().playback().paused());
+  swing();
+  CHECK_FALSE(ticket.performance().playback().paused());
 }
 
 TEST_CASE("anchors that do not fit are refused, and what is on show goes on") {
@@ -236,13 +298,13 @@ TEST_CASE("anchors that do not fit are refused, and what is on show goes on") {
   const ShowPtr show = must(make_show("other", testing::walk(10)));
   CHECK(fails_with(player.viewer().watch(show, {.anchors = {{1}, {2}}}), "has 1 scene"));
   CHECK(fails_with(player.viewer().watch(show, {.anchors = {{0, 0, 1LL << 40}}}), "too far out"));
-  CHECK(ticket.viewer() != nullptr);
+  CHECK(is_on(ticket));
 }
 
 TEST_CASE("somebody who stays dead is not waited for for ever") {
   Player player;
   player.server.send(Play::update_health, [](PacketWriter& out) { out.raw(Bytes(9)); });
-  Ticket ticket = player.watch(testing::walk(100), {stage});
+  const Ticket ticket = player.watch(testing::walk(100), {stage});
   player.wait(600);
   CHECK_FALSE(player.viewer().drawing());
   player.wait(1);
@@ -293,10 +355,10 @@ TEST_CASE("what runs out, or runs on, has done so by the time that a player is b
 
 TEST_CASE("a world that outgrows its limit is given back, and then let go") {
   Player player;
-  Ticket ticket = player.watch(testing::walk(10), {.way = stage, .hold = true});
+  const Ticket ticket = player.watch(testing::walk(10), {.way = stage, .hold = true});
   const Bytes megabyte(1 << 20);
   for (std::int32_t slot = 0; slot < 64; ++slot) {
-    CHECK(ticket.viewer() != nullptr);
+    CHECK(is_on(ticket));
     player.server.send(Play::set_player_inventory, [&](PacketWriter& out) {
       out.varint(slot);
       out.raw(megabyte);
@@ -417,10 +479,10 @@ TEST_CASE("a stage ends when the body would fall") {
   Player player;
   player.land();
   player.move({0.9, 64, 0.5}, true);
-  Ticket ticket = player.watch(testing::walk(10), {.way = stage, .hold = true});
+  const Ticket ticket = player.watch(testing::walk(10), {.way = stage, .hold = true});
   player.set_block({0, 63, 0}, "air");
   player.wait(50);
-  REQUIRE(ticket.viewer() != nullptr);  // They are on the edge of the next block.
+  REQUIRE(is_on(ticket));  // They are on the edge of the next block.
   SECTION("its ground is dug away") {
     player.set_block({1, 63, 0}, "air");
   }
@@ -430,7 +492,7 @@ TEST_CASE("a stage ends when the body would fall") {
   SECTION("it is teleported to a chunk that never comes") {
     player.teleport({900, 64, 900});
     player.wait(39);
-    CHECK(ticket.viewer() != nullptr);
+    CHECK(is_on(ticket));
   }
   player.wait(1);
   CHECK(exit_of(ticket) == Exit::disturbed);
@@ -440,7 +502,7 @@ TEST_CASE("a stage ends when the body would fall") {
 TEST_CASE("an explosion ends a stage if it throws the body") {
   Player player{GENERATE(767, 769, 775)};
   player.land();
-  Ticket ticket = player.watch(testing::walk(100), {stage});
+  const Ticket ticket = player.watch(testing::walk(100), {stage});
   const auto explode = [&](float push) {
     player.server.send(Play::explosion, [&](PacketWriter& out) {
       out.vec3({3, 64, 3});
@@ -458,7 +520,7 @@ TEST_CASE("an explosion ends a stage if it throws the body") {
     });
   };
   explode(0);
-  CHECK(ticket.viewer() != nullptr);
+  CHECK(is_on(ticket));
   explode(0.5);
   CHECK(exit_of(ticket) == Exit::disturbed);
   CHECK(player.count(Play::explosion) == 1);
@@ -565,7 +627,7 @@ TEST_CASE("a player who is not staff sees in place only what names their server 
   if (staff) {
     player.venue.programme.grant_staff(player.uuid);
   }
-  player.viewer().obey("replay watch duel");
+  player.viewer().prompter().obey("replay watch duel");
   REQUIRE(player.viewer().drawing());
   CHECK(player.viewer().on_stage() == (!staff && !at_home));
 }
@@ -573,18 +635,18 @@ TEST_CASE("a player who is not staff sees in place only what names their server 
 TEST_CASE("the controls and leave do not wait for the catalog") {
   Player player;
   must(player.venue.programme.add("next", testing::walk(100)));
-  Ticket ticket = player.watch(testing::walk(100), {stage});
+  const Ticket ticket = player.watch(testing::walk(100), {stage});
   Viewer& viewer = player.viewer();
   std::promise<Result<>> slow;
-  must(viewer.await(slow.get_future(), [] { return Result<Reply>{}; }));
+  must(viewer.prompter().await(slow.get_future(), [] { return Result<Reply>{}; }));
 
   for (const char* line : {"replay list", "replay pause", "replay watch next", "replay resume"}) {
-    REQUIRE(viewer.request(line));
+    REQUIRE(viewer.prompter().request(line));
   }
   player.wait(5);
-  CHECK(viewer.playback()->paused());  // The second control is for the next replay.
+  CHECK(viewer.performance()->playback().paused());  // The second control is for the next replay.
 
-  REQUIRE(viewer.request("replay leave"));
+  REQUIRE(viewer.prompter().request("replay leave"));
   player.wait(1);
   CHECK(exit_of(ticket) == Exit::left);
   slow.set_value({});
@@ -603,11 +665,11 @@ TEST_CASE("leave calls off a replay that the catalog is looking for") {
   Viewer viewer{outlet, programme, hall, {.name = "Ann"}};
 
   const bool leaves = GENERATE(false, true);
-  REQUIRE(viewer.request("replay watch " + id));
-  REQUIRE(viewer.request(leaves ? "replay leave" : "replay status"));
+  REQUIRE(viewer.prompter().request("replay watch " + id));
+  REQUIRE(viewer.prompter().request(leaves ? "replay leave" : "replay status"));
   bool started = false;
   for (int n = 0; n < 4; ++n) {
-    viewer.tick();
+    programme.tick();
     started = started || viewer.show() != nullptr;
     must(store.find().get());  // The store works in order.
   }
@@ -650,14 +712,14 @@ TEST_CASE(
            {Play::login, Play::respawn, Play::start_configuration, Play::declare_commands})) {
       continue;
     }
-    const bool went_on = player.seat->from_server(Seat::Phase::play, packet);
-    const bool came_on = player.seat->from_client(Seat::Phase::play, nonsense(70));
+    const bool went_on = player.seat->from_server(minecraft::Phase::play, packet);
+    const bool came_on = player.seat->from_client(minecraft::Phase::play, nonsense(70));
     REQUIRE((watching || (went_on && came_on)));
     if (watching && n % 500 == 0) {
       PacketWriter confirm;
       confirm.start(0);
       confirm.varint(minecraft::Spectator::first_teleport + minecraft::Spectator::teleports);
-      std::ignore = player.seat->from_client(Seat::Phase::play, confirm.view());
+      std::ignore = player.seat->from_client(minecraft::Phase::play, confirm.view());
       player.lobby.show_lobby();
       must(player.viewer().watch(show, {stage}));
     }

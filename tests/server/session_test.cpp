@@ -49,6 +49,7 @@ struct Caller {
     in.start_compression();
     int keep_alives = 0;
     for (; ticks > 0; --ticks) {
+      venue.programme.tick();
       session.tick(0);
       in.append(session.outbox().view());
       session.outbox().clear();

@@ -141,6 +141,7 @@
  * @property {boolean} paused
  * @property {number} speed
  * @property {boolean} looping
+ * @property {string} following An actor, or empty for nobody.
  */
 
 /**

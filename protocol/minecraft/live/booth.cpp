@@ -269,7 +269,7 @@ void Booth::end_tick(std::size_t most_chunks) {
     mind_body();
   }
   if (away()) {
-    mirror_.list_as_spectator();
+    mirror_.list_as_guest();
     stage_->end_tick(most_chunks);
   } else {
     mirror_.chunks().send_owed(most_chunks);
@@ -295,7 +295,7 @@ Overlay& Booth::in_place() {
   return overlay_;
 }
 
-Stage* Booth::on_stage() {
+Playhouse* Booth::on_stage() {
   if (!away()) {
     overlay_.strike();
     Avatar& body = mirror_.avatar();
@@ -319,6 +319,8 @@ void Booth::strike() {
     overlay_.strike();
     return;
   }
+  stage_->offer({});  // Not every client empties its inventory at a respawn.
+  stage_->end_frame();
   stage_->strike();
   stage_.reset();
   returning_ = true;

@@ -7,7 +7,7 @@
 
 #include "minecraft/live/mirror.hpp"
 #include "minecraft/live/overlay.hpp"
-#include "minecraft/outbound/stage.hpp"
+#include "minecraft/outbound/playhouse.hpp"
 
 namespace afterimage::minecraft::live {
 
@@ -66,9 +66,9 @@ class Booth {
   // whole.
   Overlay& in_place();
   /// Null for as long as the player is dead, in mid-air or between worlds.
-  Stage* on_stage();
+  Playhouse* on_stage();
   /// Null unless they are on it.
-  Stage* stage() { return stage_ ? &*stage_ : nullptr; }
+  Playhouse* stage() { return stage_ ? &*stage_ : nullptr; }
   /// Gives the player their own world back.
   void strike();
 
@@ -93,7 +93,7 @@ class Booth {
   RegistryIds ids_;
   Mirror mirror_;
   Overlay overlay_;
-  std::optional<Stage> stage_;
+  std::optional<Playhouse> stage_;
 
   enum class Bundle { none, forwarded, withheld };
   Bundle bundle_ = Bundle::none;  // The server's.

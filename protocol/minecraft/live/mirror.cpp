@@ -5,7 +5,7 @@
 
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/live/traffic.hpp"
-#include "minecraft/outbound/spectator.hpp"
+#include "minecraft/outbound/playhouse.hpp"
 
 namespace afterimage::minecraft::live {
 namespace {
@@ -199,7 +199,7 @@ void Mirror::see_player_info(FromServer& in) {
     skip(0x80, boolean);
     if (player == player_ && in.ok()) {
       listed_mode_ = mode;
-      listed_as_spectator_ = false;
+      listed_as_guest_ = false;
     }
   });
 }
@@ -267,12 +267,12 @@ void Mirror::take_away() {
   avatar_.take_effects_away();
   entities_.take_away();
   chunks_.take_away();
-  list_as_spectator();
+  list_as_guest();
 }
 
-void Mirror::list_as_spectator() {
-  if (listed_mode_ && !std::exchange(listed_as_spectator_, true)) {
-    send_listed_mode(Spectator::game_mode);
+void Mirror::list_as_guest() {
+  if (listed_mode_ && !std::exchange(listed_as_guest_, true)) {
+    send_listed_mode(Playhouse::game_mode);
   }
 }
 
@@ -286,7 +286,7 @@ void Mirror::send_listed_mode(std::int32_t mode) {
 }
 
 void Mirror::give_back(std::int32_t teleport) {
-  if (std::exchange(listed_as_spectator_, false)) {
+  if (std::exchange(listed_as_guest_, false)) {
     send_listed_mode(*listed_mode_);
   }
   client_->send(Play::update_view_distance, [&](PacketWriter& out) { out.varint(view_distance_); });
@@ -295,7 +295,7 @@ void Mirror::give_back(std::int32_t teleport) {
     out.byte(avatar_.mode());
     out.byte(avatar_.previous_mode());
     out.raw(after_modes_);
-    out.byte(0);  // Keep nothing of the spectator.
+    out.byte(0);  // Keep nothing of the stage.
   });
   avatar_.send_abilities();
   send_position(*client_, avatar_.viewpoint(), teleport);

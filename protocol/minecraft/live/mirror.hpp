@@ -53,8 +53,8 @@ class Mirror {
 
   /// Readies the client for a stage. Not every client empties its world at a respawn.
   void take_away();
-  /// The client passes through blocks only if the tab list, too, has it down as a spectator.
-  void list_as_spectator();
+  /// A client that the tab list has down as a spectator cannot use its hotbar.
+  void list_as_guest();
   /// Puts the client back, with the nearest of its chunks. It confirms with `teleport`.
   void give_back(std::int32_t teleport);
 
@@ -94,7 +94,7 @@ class Mirror {
   ChunkPos centre_;
   std::int32_t view_distance_ = 0;
   std::optional<std::int32_t> listed_mode_;
-  bool listed_as_spectator_ = false;
+  bool listed_as_guest_ = false;
 
   std::int64_t now_ = 0;
   std::size_t unweighed_ = 0;  // Bytes of packets since its memory was last added up.

@@ -72,6 +72,16 @@ std::optional<std::int32_t> Overlay::drawn_at(BlockPos at) const {
   return cell == section->second.end() ? std::nullopt : std::optional{cell->second};
 }
 
+std::optional<std::int32_t> Overlay::block_at(BlockPos at) const {
+  const std::optional<std::int32_t> drawn = drawn_at(at);
+  return drawn ? drawn : mirror_->chunks().state(at);
+}
+
+void Overlay::scene(const Scene& scene, BlockPos anchor) {
+  Screen::scene(scene, anchor);
+  put_back();
+}
+
 void Overlay::overwritten(BlockPos at) {
   if (const std::optional<std::int32_t> state = drawn_at(at)) {
     unsent_[SectionPos::containing(at)][cell_of(at)] = *state;
@@ -91,7 +101,7 @@ void Overlay::overwritten(ChunkPos at) {
 void Overlay::follow_player() {
   const Avatar& player = mirror_->avatar();
   const Vec3 feet = player.viewpoint().position;
-  const Box now = player.mode() == Spectator::game_mode
+  const Box now = player.mode() == spectator_mode
                       ? Box{}
                       : Box{BlockPos::containing(feet - margin),
                             BlockPos::containing(feet + up_to_head + margin)};
@@ -127,6 +137,7 @@ void Overlay::send_real(const Places& places) {
 }
 
 void Overlay::end_frame() {
+  Screen::end_frame();
   follow_player();
   troupe_.hide([this](const Troupe::Role& role) { return is_in_the_way(role); });
   for (auto& changed : unsent_) {

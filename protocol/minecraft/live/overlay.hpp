@@ -36,7 +36,7 @@ class Overlay final : public Screen, private Chunks::Watcher {
   /// Whether a solid block that the client does not see lies between its eyes and a point.
   bool hides_wall_before(Vec3 point) const;
 
-  void scene(const Scene& /*scene*/, BlockPos /*anchor*/) override { put_back(); }
+  void scene(const Scene& scene, BlockPos anchor) override;
   void block(BlockPos at, std::string_view block) override;
 
  private:
@@ -53,6 +53,7 @@ class Overlay final : public Screen, private Chunks::Watcher {
   };
   using Places = std::map<SectionPos, std::vector<std::uint16_t>>;
 
+  std::optional<std::int32_t> block_at(BlockPos at) const override;
   void overwritten(BlockPos at) override;
   void overwritten(ChunkPos at) override;
 

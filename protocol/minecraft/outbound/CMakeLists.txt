@@ -1,4 +1,5 @@
 target_sources(afterimage_protocol PRIVATE
+  bars.cpp
   chat.cpp
   chunk.cpp
   command_tree.cpp
@@ -7,9 +8,12 @@ target_sources(afterimage_protocol PRIVATE
   entrance.cpp
   flight.cpp
   foley.cpp
+  gestures.cpp
   greeting.cpp
+  hotbar.cpp
   land.cpp
   lexicon.cpp
+  playhouse.cpp
   puppet.cpp
   screen.cpp
   setting.cpp

@@ -26,6 +26,14 @@ void send_message(Outlet& outlet, std::string_view text, std::string_view colour
   });
 }
 
+void send_link(Outlet& outlet, std::string_view text, std::string_view colour,
+               std::string_view command) {
+  outlet.send(Play::system_chat, [&](PacketWriter& out) {
+    write_link(out, outlet.version().protocol(), text, colour, command);
+    out.boolean(false);
+  });
+}
+
 void send_completions(Outlet& outlet, std::int32_t request, std::string_view typed,
                       std::size_t start, std::span<const std::string> words) {
   outlet.send(Play::tab_complete, [&](PacketWriter& out) {

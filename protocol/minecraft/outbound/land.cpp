@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <iterator>
 
 namespace afterimage::minecraft {
 namespace {
@@ -14,6 +15,10 @@ constexpr double world_edge = 30'000'000;
 std::int32_t chunk_along(double coordinate) {
   return static_cast<std::int32_t>(
       std::floor(std::clamp(coordinate, -world_edge, world_edge) / 16));
+}
+
+std::int32_t rings_between(ChunkPos a, ChunkPos b) {
+  return std::max(std::abs(a.x - b.x), std::abs(a.z - b.z));
 }
 
 }  // namespace
@@ -29,6 +34,18 @@ void Land::set(BlockPos at, std::string_view block) {
   if (loaded_.contains(ChunkPos::of(section))) {
     unsent_[section][cell] = state;
   }
+}
+
+std::int32_t Land::state(BlockPos at) const {
+  const SectionPos section = SectionPos::containing(at);
+  const auto cell = static_cast<std::uint16_t>(Section::cell_of(at));
+  if (const auto edits = edits_.find(section); edits != edits_.end()) {
+    if (const auto edit = edits->second.find(cell); edit != edits->second.end()) {
+      return edit->second;
+    }
+  }
+  const SectionPtr ground = ground_(section);
+  return ground ? lexicon_->block(ground->block(cell)) : BlockStates::air;
 }
 
 void Land::send_changes() {
@@ -50,7 +67,7 @@ void Land::centre_on(Vec3 point) {
   });
 
   std::erase_if(loaded_, [&](ChunkPos at) {
-    const bool far = std::max(std::abs(at.x - centre.x), std::abs(at.z - centre.z)) > reach_;
+    const bool far = rings_between(at, centre) > reach_;
     if (far) {
       send_unload(*outlet_, at);
     }
@@ -65,8 +82,18 @@ void Land::centre_on(Vec3 point) {
       }
     }
   }
-  std::ranges::sort(wanted_, std::greater{}, [&](ChunkPos at) {
-    return (at.x - centre.x) * (at.x - centre.x) + (at.z - centre.z) * (at.z - centre.z);
+  put_nearest_last();
+}
+
+void Land::confine(const std::set<ChunkPos>& chunks) {
+  wanted_.clear();
+  std::ranges::set_difference(chunks, loaded_, std::back_inserter(wanted_));
+  put_nearest_last();
+}
+
+void Land::put_nearest_last() {
+  std::ranges::sort(wanted_, std::greater{}, [centre = *centre_](ChunkPos at) {
+    return std::hypot(at.x - centre.x, at.z - centre.z);
   });
 }
 
@@ -89,9 +116,8 @@ void Land::unload() {
 }
 
 bool Land::has_middle() const {
-  return centre_ && std::ranges::none_of(wanted_, [&](ChunkPos at) {
-           return std::max(std::abs(at.x - centre_->x), std::abs(at.z - centre_->z)) <= 2;
-         });
+  return centre_ && std::ranges::none_of(
+                        wanted_, [&](ChunkPos at) { return rings_between(at, *centre_) <= 2; });
 }
 
 StateSection Land::section_at(SectionPos at) const {

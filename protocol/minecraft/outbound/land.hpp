@@ -35,6 +35,7 @@ class Land {
 
   /// Puts a block over the ground.
   void set(BlockPos at, std::string_view block);
+  std::int32_t state(BlockPos at) const;
   /// Sends the blocks that were set in chunks that the client has.
   void send_changes();
 
@@ -42,12 +43,15 @@ class Land {
   void centre_on(Vec3 point);
   /// Sends up to `most` chunks, the nearest first, and says how many.
   std::size_t send_chunks(std::size_t most);
+  /// Until the centre moves to another chunk, these are all that is due, however far off they are.
+  void confine(const std::set<ChunkPos>& chunks);
   /// Takes back all that it has sent, for clients that keep their chunks from world to world.
   void unload();
   /// Whether the 5 x 5 chunks around the centre have been sent.
   bool has_middle() const;
 
  private:
+  void put_nearest_last();
   StateSection section_at(SectionPos at) const;
 
   Outlet* outlet_;

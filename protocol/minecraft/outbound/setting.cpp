@@ -136,6 +136,37 @@ Viewpoint overlooking(const Replay& replay, const Scene& scene, Vec3 subject) {
   return view;
 }
 
+/// Comes nearer to the subject if a wall is in the way, since a viewer cannot pass through one.
+Viewpoint in_sight_of(Vec3 subject, const Land::Ground& ground) {
+  constexpr int strides = 32;
+  const BlockStates& blocks = Version::newest().blocks();
+  const auto is_solid = [&](Vec3 point) {
+    const BlockPos at = BlockPos::containing(point);
+    const SectionPtr section = ground(SectionPos::containing(at));
+    const auto state = section ? blocks.id(section->block(Section::cell_of(at))) : std::nullopt;
+    return state && blocks.collides(*state);
+  };
+  const auto has_room = [&](Vec3 feet) {
+    return std::ranges::none_of(std::array{0.0, 0.9, 1.8}, [&](double up) {
+      return is_solid(feet + Vec3{0, up, -0.3}) || is_solid(feet + Vec3{0, up, 0.3});
+    });
+  };
+
+  Viewpoint view = looking_at(subject);
+  const Vec3 way = view.position - subject;
+  bool has_found_room = false;
+  for (int stride = 0; stride <= strides; ++stride) {
+    const Vec3 feet = subject + way * (static_cast<double>(stride) / strides);
+    if (has_room(feet)) {
+      view.position = feet;
+      has_found_room = true;
+    } else if (has_found_room && is_solid(feet + Vec3{0, 1.62, 0})) {
+      break;
+    }
+  }
+  return view;
+}
+
 }  // namespace
 
 Result<Setting> survey(const Replay& replay, const Scene& scene) {
@@ -164,7 +195,9 @@ Result<Setting> survey(const Replay& replay, const Scene& scene) {
                    found.lowest_standing.value_or(found.lowest.value_or(scene.anchor.y)), subject};
   }
   if (!players.empty()) {
-    return Setting{.viewpoint = looking_at(middle_of(players)), .subject = middle_of(players)};
+    const Vec3 subject = middle_of(players);
+    const Land::Ground ground = ground_of(replay, scene, {}, {}, [](const Error& /*hole*/) {});
+    return Setting{.viewpoint = in_sight_of(subject, ground), .subject = subject};
   }
   const Vec3 subject = found.visited.empty() ? middle_of_ground(scene) : middle_of(found.visited);
   return Setting{.viewpoint = overlooking(replay, scene, subject), .subject = subject};

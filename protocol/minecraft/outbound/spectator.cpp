@@ -1,12 +1,18 @@
 #include "minecraft/outbound/spectator.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <utility>
 
 #include "limits.hpp"
 
 namespace afterimage::minecraft {
+namespace {
+
+constexpr std::uint8_t flying_flag = 0x02;
+
+}  // namespace
 
 using clientbound::Play;
 
@@ -21,7 +27,7 @@ void Spectator::write_world(PacketWriter& out, const Dimension& dimension) const
   out.varint(dimension.id);
   out.string(world_name(worlds_));
   out.fixed<std::int64_t>(0);  // The seed.
-  out.byte(game_mode);
+  out.byte(guest_.game_mode);
   out.fixed<std::int8_t>(-1);  // No mode before.
   out.boolean(false);          // Not a debug world,
   out.boolean(true);           // but flat, so the sky is not dark below sea level.
@@ -54,29 +60,25 @@ void Spectator::send_login(const Dimension& dimension) {
     out.uuid(guest_.uuid);
     out.string(guest_.name, 16);
     out.count(0);
-    out.varint(game_mode);
+    out.varint(guest_.game_mode);
     out.boolean(true);
   });
 }
 
-void Spectator::send_noon() {
-  constexpr std::int64_t noon = 6000;
-  outlet_->send(Play::update_time, [&](PacketWriter& out) {
-    out.fixed<std::int64_t>(0);
-    if (const auto clock = ids_->overworld_clock()) {
-      out.count(1);
-      out.varint(*clock);
-      out.varlong(noon);
-      out.fixed(0.0F);  // The part of a tick,
-      out.fixed(0.0F);  // and the rate.
-    } else if (outlet_->since(775)) {
-      out.count(0);
-    } else if (outlet_->since(768)) {
-      out.fixed(noon);
-      out.boolean(false);
-    } else {
-      out.fixed(-noon);  // A negative time stands still.
-    }
+void Spectator::send_abilities() {
+  flying_ = true;
+  outlet_->send(Play::abilities, [](PacketWriter& out) {
+    out.byte(0x01 | flying_flag | 0x04);  // They cannot be hurt, and may fly.
+    out.fixed(0.05F);
+    out.fixed(0.1F);
+  });
+}
+
+void Spectator::send_health() const {
+  outlet_->send(Play::update_health, [&](PacketWriter& out) {
+    out.fixed(std::max(condition_.health, 0.01F));  // None would bring up the death screen.
+    out.varint(20);                                 // Food,
+    out.fixed(5.0F);                                // and saturation.
   });
 }
 
@@ -90,25 +92,20 @@ void Spectator::enter(const Dimension& dimension, const Viewpoint& viewpoint) {
     });
   }
   camera_ = entity_id();
+  ceiling_ = dimension.heights.min_y + dimension.heights.height;
+  yaw_ = pitch_ = 0;
+  condition_ = {};
 
-  outlet_->send(Play::abilities, [](PacketWriter& out) {
-    out.byte(0x01 | 0x02 | 0x04);  // Cannot be hurt, is flying, may fly.
-    out.fixed(0.05F);
-    out.fixed(0.1F);
-  });
+  send_abilities();
   teleport(viewpoint);
-  send_noon();
-  outlet_->send(Play::update_health, [](PacketWriter& out) {
-    out.fixed(20.0F);
-    out.varint(20);
-    out.fixed(5.0F);
-  });
+  send_health();
   send_chunks_follow(*outlet_);
 }
 
 void Spectator::teleport(const Viewpoint& viewpoint) {
   position_ = viewpoint.position;
   teleporting_ = true;
+  on_ground_ = hovering_ = false;
   last_teleport_ = (last_teleport_ + 1) % teleports;
   send_position(*outlet_, viewpoint, first_teleport + last_teleport_);
 }
@@ -119,13 +116,76 @@ void Spectator::look_through(std::int32_t entity) {
   }
 }
 
-void Spectator::confirm_teleport(std::int32_t id) {
-  teleporting_ = teleporting_ && id != first_teleport + last_teleport_;
+void Spectator::hover_over(Vec3 point) {
+  constexpr double leeway = 8;
+  constexpr double headroom = 48;
+  if (!hovering_ || std::hypot(point.x - position_.x, point.z - position_.z) > leeway) {
+    // The hands are drawn askew by however far they have turned since the camera left them.
+    teleport({{point.x, std::max(point.y, ceiling_) + headroom, point.z}, yaw_, pitch_});
+    hovering_ = true;
+  }
 }
 
-void Spectator::report_position(Vec3 position) {
-  if (!teleporting_ && in_range(position)) {
-    position_ = position;
+void Spectator::feel(const Condition& condition) {
+  const Condition was = std::exchange(condition_, condition);
+  if (condition.health != was.health) {
+    send_health();
+  }
+  if (condition.burning != was.burning || condition.invisible != was.invisible) {
+    outlet_->send(Play::entity_metadata, [&](PacketWriter& out) {
+      out.varint(entity_id());
+      out.byte(0);  // The flags.
+      out.varint(outlet_->version().id(Serializer::byte));
+      out.byte((condition.burning ? 0x01 : 0) | (condition.invisible ? 0x20 : 0));
+      out.byte(0xFF);
+    });
+  }
+}
+
+void Spectator::swing(bool off_hand) {
+  outlet_->bundle(Play::animation, [&](PacketWriter& out) {
+    out.varint(entity_id());
+    out.byte(off_hand ? 3 : 0);
+  });
+}
+
+void Spectator::raise_totem() {
+  outlet_->bundle(Play::entity_status, [&](PacketWriter& out) {
+    out.fixed(entity_id());
+    out.byte(35);
+  });
+}
+
+void Spectator::hear(serverbound::Play packet, PacketReader in) {
+  using Sent = serverbound::Play;
+  if (packet == Sent::teleport_confirm) {
+    teleporting_ = teleporting_ && in.varint() != first_teleport + last_teleport_;
+  } else if (packet == Sent::abilities) {
+    flying_ = (in.byte() & flying_flag) != 0;
+  } else if (packet == Sent::position || packet == Sent::position_look || packet == Sent::look ||
+             packet == Sent::flying) {
+    hear_move(packet, in);
+  }
+}
+
+void Spectator::hear_move(serverbound::Play packet, PacketReader& in) {
+  using Sent = serverbound::Play;
+  const bool moves = packet == Sent::position || packet == Sent::position_look;
+  const bool turns = packet == Sent::look || packet == Sent::position_look;
+  const Viewpoint to{moves ? in.vec3() : position_, turns ? in.fixed<float>() : yaw_,
+                     turns ? in.fixed<float>() : pitch_};
+  const bool on_ground = (in.byte() & 1) != 0;
+  if (in.ok() && !teleporting_ && in_range(to.position) && std::isfinite(to.yaw + to.pitch)) {
+    position_ = to.position;
+    on_ground_ = on_ground;
+    yaw_ = hovering_ ? yaw_ : to.yaw;
+    pitch_ = hovering_ ? pitch_ : to.pitch;
+  }
+}
+
+void Spectator::keep_aloft() {
+  if (!flying_ && !on_ground_) {
+    send_abilities();
   }
 }
 
@@ -153,14 +213,6 @@ void send_chunks_follow(Outlet& outlet) {
     out.byte(13);
     out.fixed(0.0F);
   });
-}
-
-bool is_sneak(const Version& version, serverbound::Play packet, PacketReader& in) {
-  if (packet == serverbound::Play::player_input) {
-    return (in.byte() & 0x20) != 0;
-  }
-  in.varint();  // Their own entity id.
-  return in.varint() == 0 && version.protocol() < 771;
 }
 
 }  // namespace afterimage::minecraft

@@ -11,6 +11,8 @@
 
 namespace afterimage::minecraft {
 
+inline constexpr std::uint8_t spectator_mode = 3;
+
 /// Whom a stage is for.
 struct Guest {
   static constexpr std::int32_t furthest_view = 8;
@@ -20,12 +22,20 @@ struct Guest {
   /// What another server's login called them. With none, the stage logs them in itself.
   std::optional<std::int32_t> entity_id;
   std::int32_t view_distance = furthest_view;  ///< In chunks.
+  std::uint8_t game_mode = spectator_mode;
+  bool keeps_uuids = false;  ///< As in `Troupe::Naming`.
 };
 
 /// The client's own player, who flies through a world that nobody else is in.
 class Spectator {
  public:
-  static constexpr std::uint8_t game_mode = 3;
+  /// What a client draws of its own player, wherever its camera is.
+  struct Condition {
+    float health = 20;
+    bool burning = false;
+    bool invisible = false;  ///< An empty hand is not drawn.
+  };
+
   /// Its teleports have the ids from this on, which no server's count will reach.
   static constexpr std::int32_t first_teleport = 0x7A00'0000;
   static constexpr std::int32_t teleports = 1'000'000;
@@ -43,9 +53,20 @@ class Spectator {
   /// Looks through an entity's eyes; `entity_id` is their own.
   void look_through(std::int32_t entity);
 
-  // What the client says. Moves that it made before it heard of a teleport do not count.
-  void confirm_teleport(std::int32_t id);
-  void report_position(Vec3 position);
+  /// While the camera is elsewhere, keeps them high above it. There no block or water covers their
+  /// eyes and their own totem is out of earshot, yet the client draws the chunks around them.
+  void hover_over(Vec3 point);
+
+  /// Sends what differs.
+  void feel(const Condition& condition);
+  void swing(bool off_hand);
+  void raise_totem();
+
+  /// Takes any packet of the client's. Moves that it made before it heard of a teleport do not
+  /// count.
+  void hear(serverbound::Play packet, PacketReader in);
+  /// Unless it is a spectator, a client stops flying when it lands. It may walk, but not fall.
+  void keep_aloft();
 
   Vec3 position() const { return position_; }
 
@@ -53,13 +74,22 @@ class Spectator {
   std::string world_name(std::uint64_t number) const;
   void write_world(PacketWriter& out, const Dimension& dimension) const;
   void send_login(const Dimension& dimension);
-  void send_noon();
+  void send_abilities();
+  void send_health() const;
+  void hear_move(serverbound::Play packet, PacketReader& in);
 
   Outlet* outlet_;
   const RegistryIds* ids_;
   Guest guest_;
   std::uint64_t worlds_ = 0;
+  double ceiling_ = 0;  // The top of the world.
   Vec3 position_;
+  float yaw_ = 0;  // As the client last said, with its own eyes.
+  float pitch_ = 0;
+  bool on_ground_ = false;
+  bool flying_ = true;
+  bool hovering_ = false;
+  Condition condition_;
   std::int32_t camera_ = entity_id();
   std::int32_t last_teleport_ = 0;  // Counted from the first.
   bool teleporting_ = false;
@@ -69,8 +99,5 @@ class Spectator {
 void send_position(Outlet& outlet, const Viewpoint& viewpoint, std::int32_t id);
 /// Tells a client that has just entered a world to wait for the chunk that it is in.
 void send_chunks_follow(Outlet& outlet);
-
-/// Whether an `entity_action` or a `player_input` says that the sneak key is down.
-bool is_sneak(const Version& version, serverbound::Play packet, PacketReader& in);
 
 }  // namespace afterimage::minecraft

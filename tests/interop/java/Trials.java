@@ -121,16 +121,37 @@ final class Trials extends Rig {
     ask("checkCamera");
     playback.loop(true).join();
     playback.speed(-0.0625).join();
-    equal(playback.status().join(), new Status(10, 40, 20, true, -0.0625, true));
+    equal(playback.status().join(), new Status(10, 40, 20, true, -0.0625, true, ANN));
+    equal(playback.slower().join().speed(), -0.0625);
+    equal(playback.faster().join().speed(), -0.125);
+    equal(playback.skip(Duration.ofMillis(1450)).join().tick(), 39L);
+    equal(playback.previous("duel:won").join().tick(), 0L);
+    fails(playback.next(), NOT_FOUND, "later attack or death");
+    fails(playback.previous(), NOT_FOUND, "earlier attack or death");
+    fails(playback.next("totem"), NOT_FOUND, "later totem");
+    equal(playback.of(viewer).cycleFollow().join().following(), null);
+    playback.follow(ANN).join();
+    equal(playback.goTo(null).join().following(), null);
+    fails(playback.highlight(BOB), NOT_FOUND, "no actor");
+    fails(playback.of(BOB).reveal(true), NOT_FOUND, "not watching");
+    fails(playback.of(BOB).sounds(false), NOT_FOUND, "not watching");
+    fails(playback.title("x".repeat(513)), LIMIT, "512");
+    fails(playback.caption("x".repeat(513)), LIMIT, "512");
+    fails(playback.join(BOB), NOT_FOUND, "not connected");
+    fails(playback.leave(BOB), NOT_FOUND, "not watching");
+    equal(playback.restart().join(), new Status(0, 40, 20, false, 0.125, true, null));
+    equal(playback.toggle().join().paused(), true);
     equal(playback.resume().join().paused(), false);
     playback.stop().join();
     equal(heard.take(), List.of("game", viewer, Show.Reason.STOPPED));
     fails(playback.pause(), NOT_FOUND, "");
     fails(client.play(Show.of(file).to(BOB)), NOT_FOUND, "");
 
-    client.play(show.onMark((mark, tick) -> {})).join();
+    UUID friend = UUID.fromString(ask("join Friend"));
+    client.play(show.onMark((mark, tick) -> {})).join().join(friend).join();
     ask("crash");
     equal(heard.take(), List.of("game", viewer, Show.Reason.STOPPED));
+    equal(heard.take(), List.of("game", friend, Show.Reason.STOPPED));
   }
 
   static void restart() throws Exception {

@@ -8,6 +8,7 @@ import assert from "node:assert/strict";
 import mineflayer from "mineflayer";
 
 import { defer } from "./cleanup.mjs";
+import { commandOf, Hud } from "./hud.mjs";
 import { Ledger } from "./ledger.mjs";
 import { plain, textOf } from "./nbt.mjs";
 import { patience, until } from "./patience.mjs";
@@ -27,7 +28,7 @@ import { World } from "./world.mjs";
  */
 
 /** @typedef {{ name: string, data: any }} Packet */
-/** @typedef {{ text: string, color?: string }} Message */
+/** @typedef {{ text: string, color?: string, command?: string }} Message `command` is a click's. */
 /** @typedef {{ position: Point, yaw: number, pitch: number }} Placement */
 
 /**
@@ -43,6 +44,9 @@ import { World } from "./world.mjs";
  */
 
 const maxBundleSize = 4096;
+
+/** @param {Packet} packet */
+const isNotTime = ({ name }) => name !== "update_time";
 
 export class Viewer {
   /** @type {Packet[]} All but the chunks, which are large. */
@@ -72,6 +76,7 @@ export class Viewer {
     this.#hasCorePack = hasCorePack;
     this.world = new World(release);
     this.ledger = new Ledger(this.world, (at) => this.blockAt(at));
+    this.hud = new Hud(this.world);
     this.bot = mineflayer.createBot({
       host: "127.0.0.1",
       port,
@@ -205,6 +210,7 @@ export class Viewer {
     checkPacket(this.world, name, data);
     this.ledger.apply(name, data);
     this.world.apply(name, data);
+    this.hud.apply(name, data);
 
     if (name === "bundle_delimiter") {
       this.#delimit();
@@ -228,7 +234,9 @@ export class Viewer {
           this.recordedChat.push(textOf(plain(data.content)));
         } else if (!data.isActionBar) {
           const content = plain(data.content);
-          this.messages.push({ text: textOf(content), color: content.color });
+          const message = { text: textOf(content), color: content.color };
+          const command = commandOf(content, this.world.protocol);
+          this.messages.push(command ? { ...message, command } : message);
         }
         break;
       case "disconnect":
@@ -245,6 +253,9 @@ export class Viewer {
     this.#bundle = packets ? undefined : [];
     if (packets) {
       assert(packets.length <= maxBundleSize, `a bundle holds ${packets.length} packets`);
+    }
+    // The lobby's sky is set in a bundle too.
+    if (packets && (this.world.bodies.size > 0 || packets.some(isNotTime))) {
       this.frames.push({ packets, bodies: this.bodies() });
     }
   }

@@ -76,7 +76,7 @@ public final class Afterimage {
   public CompletableFuture<Playback> play(Show show) {
     Connection connection = link.connection();
     int handle = connection.nextNumber();
-    Playback playback = new Playback(connection, handle);
+    Playback playback = new Playback(connection, handle, null);
     Audience audience = new Audience(playback, show, callbacks);
 
     Wire.Play.Builder play = show.wire.clone().setPlayback(handle);

@@ -35,6 +35,10 @@ final class Audience {
     callbacks.run(() -> onEnd.accept(playback));
   }
 
+  void joined(Wire.Joined event) {
+    viewers.add(UUID.fromString(event.getViewer()));
+  }
+
   void left(Wire.Left event) {
     leave(UUID.fromString(event.getViewer()), Show.Reason.valueOf(event.getReason().name()));
   }

@@ -106,6 +106,8 @@ final class Conversation {
       audience(event.getMarked().getPlayback()).ifPresent(them -> them.marked(event.getMarked()));
     } else if (event.hasEnded()) {
       audience(event.getEnded().getPlayback()).ifPresent(Audience::ended);
+    } else if (event.hasJoined()) {
+      audience(event.getJoined().getPlayback()).ifPresent(them -> them.joined(event.getJoined()));
     } else if (event.hasLeft()) {
       Wire.Left left = event.getLeft();
       audience(left.getPlayback()).ifPresent(them -> them.left(left));
