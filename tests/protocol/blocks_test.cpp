@@ -1,5 +1,7 @@
 #include "minecraft/blocks.hpp"
 
+#include <set>
+#include <utility>
 #include <vector>
 
 #include "minecraft/version.hpp"
@@ -79,6 +81,26 @@ TEST_CASE("states are told apart as air, fluid and solid") {
   CHECK(traits(*blocks.id("oak_slab[waterlogged=true]")) == "fluid solid ");
   CHECK(traits(*blocks.id("torch")).empty());
   CHECK(traits(-1).empty());
+}
+
+TEST_CASE("a block's sound group has a break sound in that version") {
+  for (const Version& version : Version::all()) {
+    const BlockStates& blocks = version.blocks();
+    std::set<std::string_view> groups;
+    for (std::int32_t state = 0; std::cmp_less(state, blocks.size()); ++state) {
+      groups.insert(blocks.sound_group(state));
+    }
+    groups.erase("");
+    CHECK(groups.size() > 90);
+    for (const std::string_view group : groups) {
+      CAPTURE(version.protocol(), group);
+      CHECK(version.sounds().id("block." + std::string{group} + ".break"));
+    }
+    CHECK(blocks.sound_group(*blocks.id("crimson_stairs")) == "nether_wood");
+    CHECK(blocks.sound_group(*blocks.id("iron_block")) ==
+          (version.protocol() < 770 ? "metal" : "iron"));
+    CHECK(blocks.sound_group(*blocks.id("water")).empty());
+  }
 }
 
 }  // namespace

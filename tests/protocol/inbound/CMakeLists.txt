@@ -6,6 +6,7 @@ afterimage_tests(inbound
     events_test.cpp
     ground_test.cpp
     mcpr_test.cpp
+    missiles_test.cpp
     packets.cpp
     realm_test.cpp
   LINK afterimage::protocol_internal PkgConfig::deflate PkgConfig::zip)

@@ -56,6 +56,24 @@ TEST_CASE("the packets of one hit make one mark of each kind") {
   CHECK(marks[2].text == "minecraft:player_attack");
 }
 
+TEST_CASE("the sound of a sweep marks each hit of whoever is nearest to it") {
+  Duel duel;
+  duel.add_player(3, "Cat", {9, 0, 0});
+  duel.damage(bob, melee, ann, ann);
+  duel.damage(3, melee, ann, ann);
+  duel.damage(ann, melee, 3, 3);
+  duel.send(Play::sound_effect, duel.sound_id("entity.player.attack.sweep"), 7, I32{4}, I32{0},
+            I32{0}, 1.0F, 1.0F, I64{});
+
+  std::vector<double> hits;
+  for (const RecordedMark& mark : duel.marks()) {
+    if (mark.kind == marks::attack) {
+      hits.push_back(mark.number(0));
+    }
+  }
+  CHECK(hits == std::vector<double>{marks::Hit::sweep, marks::Hit::sweep, 0});
+}
+
 TEST_CASE("an arrow hurts, and is no attack") {
   Duel duel;
   duel.damage(bob, arrow, ann, 77);
@@ -202,6 +220,7 @@ TEST_CASE("from 768 a wind charge is told from an explosion by its sound") {
   }
 
   CHECK(duel.mark_kinds() == Kinds{"explosion", "blast"});
+  CHECK(duel.marks().back().text == "minecraft:entity.wind_charge.wind_burst");
 }
 
 }  // namespace afterimage::testing

@@ -281,6 +281,78 @@ TEST_CASE("a player alone holds what their inventory says, and in company what o
   CHECK(equipped == Calls{"0 minecraft:bow", "5 minecraft:iron_helmet", "0 minecraft:mace"});
 }
 
+TEST_CASE("two potions that a click swaps keep their looks, though it names only their hashes") {
+  Server server{GENERATE(770, 775)};
+  const auto potion = [&](int id) {
+    return server.item("potion", server.component("potion_contents", fields(true, id, zeros(3))));
+  };
+  const Bytes hashed = fields(true, *server.version().items().id("potion"), 1, 1,
+                              server.component("potion_contents", fields(I32{7})), 0);
+  const auto click = [&](const Bytes& changes, const Bytes& cursor) {
+    server.reply(ann, server.packet(Reply::window_click, 0, 1, zeros(3), 0, changes, cursor));
+    server.tick();
+  };
+  server.join(ann, "Ann");
+  server.tick();
+  server.send(ann, server.packet(Play::set_slot, 0, 1, I16{36}, potion(24)));
+  server.send(ann, server.packet(Play::set_slot, 0, 1, I16{20}, potion(13)));
+  server.tick();
+  click(fields(2, I16{36}, hashed, I16{20}, hashed), fields(false));
+  click(fields(1, I16{20}, false), hashed);
+  click(fields(1, I16{45}, hashed), fields(false));
+
+  Calls equipped;
+  for (const RecordedMark& mark : server.marks(marks::equip)) {
+    equipped.push_back(std::to_string(static_cast<int>(mark.number(0))) + " " + mark.text);
+  }
+  CHECK(equipped == Calls{"0 minecraft:potion[potion=healing]",
+                          "0 minecraft:potion[potion=swiftness]",
+                          "1 minecraft:potion[potion=healing]"});
+}
+
+TEST_CASE("a hurt with no damage event is the attack of the client that asked for one") {
+  Server server{GENERATE(767, 775)};
+  pair_up(server);
+  server.join(cat, "Cat");
+  server.show(cat, bob, "Bob");
+  server.reply(ann, server.since(775) ? server.packet(Reply::attack, bob)
+                                      : server.packet(Reply::use_entity, bob, 1, false));
+  for (int hurts = 0; hurts < 2; ++hurts) {
+    server.tick();
+    server.send(ann, server.packet(Play::animation, bob, U8{1}));
+    server.send(cat, server.packet(Play::animation, bob, U8{1}));
+  }
+
+  const auto attacks = server.marks(marks::attack);
+  REQUIRE(attacks.size() == 1);
+  CHECK(attacks[0].actor == server.index(ann));
+  CHECK(attacks[0].target == server.index(bob));
+  CHECK(server.marks(marks::hurt).size() == 2);
+  CHECK(std::ranges::count(server.calls, "1 hit 2") == 1);
+}
+
+TEST_CASE("the blocks that a player breaks and places are marked, if the server agrees") {
+  Server server;
+  const auto dig = [&](BlockPos at) {
+    server.reply(ann, server.packet(Reply::block_dig, 2, at, U8{1}, 1));
+  };
+  server.join(ann, "Ann");
+  server.send(ann, server.chunk(0, 0, repeated(server.section_of("stone"), 24)));
+  dig({1, 1, 1});
+  dig({5, 5, 5});
+  server.tick();
+  server.send(ann, server.packet(Play::block_change, BlockPos{1, 1, 1}, server.state("air")));
+  server.tick();
+  server.reply(ann, server.packet(Reply::block_place, 0, BlockPos{1, 0, 1}, 1, zeros(15)));
+  server.send(ann, server.packet(Play::block_change, BlockPos{1, 1, 1}, server.state("obsidian")));
+
+  const auto deeds = server.marks(marks::block);
+  REQUIRE(deeds.size() == 2);
+  CHECK((deeds[0].text == "minecraft:stone" && deeds[0].number(0) == 0));
+  CHECK((deeds[1].text == "minecraft:obsidian" && deeds[1].number(0) == 1));
+  CHECK(deeds[1].place == Vec3{1.5, 1.5, 1.5});
+}
+
 TEST_CASE("ping is the time that a client takes to answer") {
   Server server;
   pair_up(server);
