@@ -99,6 +99,9 @@ void Puppet::send_appearance(const Appearance& appearance) {
   if (appearance.hands != was.hands) {
     entries.byte("living_entity_flags", appearance.hands);
   }
+  if (const bool raised = (appearance.hands & 0x01) != 0; raised != ((was.hands & 0x01) != 0)) {
+    entries.byte("mob_flags", raised ? 0x04 : 0);  // A skeleton aims its bow only when it is angry.
+  }
   if (appearance.health != was.health) {
     entries.real("health", appearance.health);
   }

@@ -37,7 +37,7 @@ const Soundtrack::Family* Soundtrack::family_of(std::string_view name) {
       {{".teleport"}, 4},
       {{"totem.use"}, 4},
       {{".pickup"}, 4},
-      {{".step"}, 2},
+      {{".step"}, 1},
       {{".break"}, 0.9},
       {{".place", ".plant"}, 0.9},
   });
