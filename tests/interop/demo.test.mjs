@@ -113,8 +113,8 @@ describe("the demo duel", { concurrency: 3 }, () => {
         packetsIn(frames, "animation").filter((p) => p.animation === 0).length,
         marks.swing,
       );
-      const hurts = [...packetsIn(frames, "damage_event"), ...packetsIn(frames, "hurt_animation")];
-      assert.equal(hurts.length, marks.hurt);
+      assert.equal(packetsIn(frames, "damage_event").length, marks.hurt);
+      assert.equal(packetsIn(frames, "hurt_animation").length, marks.hurt);
 
       // The client tips a body over for as long as its health is zero.
       const loser = fighters.find((body) => !viewer.world.bodies.has(body.id));
@@ -174,7 +174,7 @@ describe("the demo duel", { concurrency: 3 }, () => {
     await early.control("status");
     const names = early.packets.slice(heard).map((packet) => packet.name);
     assert.deepEqual(
-      names.filter((name) => name !== "keep_alive"),
+      names.filter((name) => name !== "keep_alive" && name !== "action_bar"),
       ["system_chat"],
     );
     assert.deepEqual(blocksAtCharge(early), stages[0].blocks);

@@ -36,8 +36,7 @@ std::optional<Vec3> landing(Vec3 from, Vec3 way, const Body& body, const BlockSt
                             const Feed& feed) {
   constexpr double stride = 0.05;
   const int steps = static_cast<int>(std::ceil(std::hypot(way.x, way.y, way.z) / stride));
-  // The block that it starts in may be a slab that it lies on, or a fence that it passes.
-  BlockPos passed = BlockPos::containing(from);
+  std::optional<BlockPos> passed;
   for (int step = 1; step <= steps; ++step) {
     const BlockPos at = BlockPos::containing(from + way * (1.0 * step / steps));
     if (std::exchange(passed, at) == at) {
