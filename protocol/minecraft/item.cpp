@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <memory>
 
 #include <fmt/core.h>
 
@@ -37,7 +38,8 @@ constexpr auto potion_rows = std::to_array<NameRow>({
 std::optional<std::uint32_t> parse_colour(std::string_view digits) {
   digits.remove_prefix(digits.starts_with('#') ? 1 : 0);
   std::uint32_t colour = 0;
-  const bool whole = std::from_chars(digits.begin(), digits.end(), colour, 16).ptr == digits.end();
+  const char* end = std::to_address(digits.end());
+  const bool whole = std::from_chars(std::to_address(digits.begin()), end, colour, 16).ptr == end;
   return whole && digits.size() == 6 ? std::optional{colour} : std::nullopt;
 }
 

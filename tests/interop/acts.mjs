@@ -58,7 +58,11 @@ const event = (id, data, text = "") => ({
 const pick = (list, ...keys) => list.map((item) => keys.map((key) => item[key]));
 const stateOf = (act, block) => act.game.blocksByName[block].defaultState;
 
-/** An item stack as its name and its components. */
+/**
+ * An item stack as its name and its components.
+ *
+ * @returns {Record<string, any>}
+ */
 function looksOf(act, { itemId, components }) {
   const parts = components.map(({ type, data }) => [type, data]);
   return { name: act.game.items[itemId].name, ...Object.fromEntries(parts) };
@@ -437,7 +441,7 @@ pageant.act(
 );
 
 /** Nine strides of 0.9 blocks, on grass and then from x = 4 on wool. */
-function walk(more = {}, alongside = () => []) {
+function walk(more = {}, alongside = (_tick, _place) => []) {
   const walker = cast({ name: "Walker" }, at(0.5, lane + 0.5), { ...standing, ...more });
   const place = (tick) => at(0.5 + 0.9 * tick, lane + 0.5);
   const ticks = Array.from({ length: 9 }, (_, tick) => ({
