@@ -13,6 +13,8 @@ namespace {
 
 constexpr double worst_unmeasured_ping = 500;
 constexpr double worst_ping = 5000;
+/// In seconds, as vanilla has it.
+constexpr std::int64_t longest_between_pings = 15;
 /// A ping is measured now and then, and may stray this much from one time to the next.
 constexpr double ping_jitter = 0.25;
 
@@ -36,21 +38,34 @@ Result<std::optional<Fighter>> Fighter::read(const Replay& replay, ActorIndex in
 }
 
 Result<> Fighter::read_ping(Tick hit) {
-  // Vanilla measures every 15 seconds, so these see the last measurement and the next.
-  std::vector<double> pings;
-  for (const std::int64_t seconds : {0, -1, 1, 5, 15}) {
-    const auto value = replay_->last(tracks::ping, index_, hit + seconds * replay_->tick_rate());
-    if (!value) {
-      return fail(value.error());
+  const Reel& reel = replay_->reel();
+  const std::int64_t second = replay_->tick_rate();
+  std::vector<double> pings;  // From a second before the hit, up to the first change after it.
+  bool has_next = false;
+
+  const auto gather = [&](const SegmentPtr& segment) {
+    for (const auto& [key, tick, value] : segment->tracks) {
+      const double* number = std::get_if<double>(&value);
+      if (has_next || key.owner != index_ || !number || reel.name(key.name) != tracks::ping ||
+          tick > hit + longest_between_pings * second) {
+        continue;
+      }
+      const double ping = std::clamp(*number, 0.0, worst_ping);
+      if (tick <= hit - second) {
+        pings.clear();
+      }
+      if (tick <= hit || !ping_.measured) {
+        ping_.measured = ping;
+      }
+      has_next = tick > hit && (pings.empty() || pings.back() != ping);
+      pings.push_back(ping);
     }
-    if (const double* ping = std::get_if<double>(&*value)) {
-      pings.push_back(std::clamp(*ping, 0.0, worst_ping));
-    }
-  }
-  ping_ = pings.empty() ? Ping{.most = worst_unmeasured_ping}
-                        : Ping{pings.front(), std::ranges::min(pings) * (1 - ping_jitter),
-                               std::ranges::max(pings) * (1 + ping_jitter)};
-  return {};
+  };
+  return reel.for_each_segment(hit - second, hit + longest_between_pings * second, gather).map([&] {
+    ping_.least = pings.empty() ? 0 : std::ranges::min(pings) * (1 - ping_jitter);
+    ping_.most =
+        pings.empty() ? worst_unmeasured_ping : std::ranges::max(pings) * (1 + ping_jitter);
+  });
 }
 
 Result<> Fighter::read_path(Tick hit, double others_ping) {

@@ -131,7 +131,11 @@ class Inquest {
     note_if(minecraft::is_spear(held()), "{}: spear", name);
     note_body(attacker_, name);
     note_if(!attacker_.actor().first_hand, "{}: recorded at second hand", name);
-    note_if(!hit_.ping, "ping unknown");
+
+    const auto& [ping, least, most] = attacker_.ping();
+    note_if(!ping, "ping unknown");
+    note_if(ping && most > 2 * least + 50, "ping unsteady: {:.0f} to {:.0f} ms allowed for", least,
+            most);
   }
 
   void note_victim(std::string_view name) {

@@ -101,29 +101,31 @@ function onScreen(bot, target) {
   return Math.hypot(beyond(x, 0.3), beyond(y + 0.9 - 1.62, 0.9), beyond(z, 0.3));
 }
 
-/** Chases the victim, and strikes from each of `reaches` in turn. One bot strikes at a time. */
+/** Chases the victim, and keeps its distance. One bot strikes at a time. */
 class Attacker {
   static #striking = false;
 
   /** Each has the reach on screen, and whether the machine kept up, so that the ping was as set. */
   blows = [];
 
+  #wanted = [];
   #lastMove = 0;
   #lastTick = 0;
   #lastStall = 0;
 
-  constructor(viewer, victim, ping, reaches) {
-    Object.assign(this, { viewer, ping, reaches, victimId: victim.world.self.id });
+  constructor(viewer, victim, ping) {
+    Object.assign(this, { viewer, ping, victimId: victim.world.self.id });
     viewer.bot.physicsEnabled = true;
-    viewer.bot.setControlState("sprint", true);
     viewer.bot.on("physicsTick", () => this.#tick());
     viewer.bot.on("entityMoved", ({ id }) => {
       this.#lastMove = id === this.victimId ? this.#keepTime(this.#lastMove) : this.#lastMove;
     });
   }
 
-  get done() {
-    return this.blows.filter(({ timely }) => timely).length === this.reaches.length;
+  /** Strikes from each of these distances in turn, and again if the machine did not keep up. */
+  async strikeFrom(...reaches) {
+    this.#wanted = reaches;
+    await this.viewer.until(`the blows at ${this.ping} ms`, () => reaches.length === 0);
   }
 
   #keepTime(last) {
@@ -136,12 +138,13 @@ class Attacker {
     const { bot } = this.viewer;
     const target = bot.entities[this.victimId];
     this.#lastTick = this.#keepTime(this.#lastTick);
-    if (this.done || !target) {
+    const [wanted] = this.#wanted;
+    if (!wanted || !target) {
       return bot.clearControlStates();
     }
-    const wanted = this.reaches[this.blows.filter(({ timely }) => timely).length];
     const reach = onScreen(bot, target);
     bot.lookAt(target.position.offset(0, 1.5, 0), true);
+    bot.setControlState("sprint", true);
     bot.setControlState("forward", reach > wanted);
     bot.setControlState("back", reach < wanted - 0.3);
 
@@ -158,7 +161,9 @@ class Attacker {
     const [sent, before] = [performance.now(), hurts().length];
     this.viewer.bot.attack(target);
     await this.viewer.until("the blow to land", () => hurts().length > before);
-    this.blows.push({ reach, timely: performance.now() - sent < this.ping + 100 });
+    const timely = performance.now() - sent < this.ping + 100;
+    this.blows.push({ reach, timely });
+    this.#wanted.splice(0, timely ? 1 : 0);
     // Until everybody has heard of it.
     setTimeout(() => (Attacker.#striking = false), 300);
   }
@@ -179,12 +184,12 @@ test("an honest bot's range starts within the legal reach, and a long one's beyo
   }
   await until("pings", () => [...viewers.values()].every((v) => v.received("keep_alive").length));
 
+  const attackers = [...viewers].map(([ping, viewer]) => new Attacker(viewer, victim, ping));
+  const allStrike = (...reaches) => Promise.all(attackers.map((one) => one.strikeFrom(...reaches)));
+  await allStrike(5.3, 3);
   dodge(victim);
-  const reaches = [3, 3, 5.3, 3, 3, 5.3, 3];
-  const attackers = [...viewers].map(([ping, bot]) => new Attacker(bot, victim, ping, reaches));
-  for (const attacker of attackers) {
-    await victim.until(`the blows at ${attacker.ping} ms`, () => attacker.done);
-  }
+  await allStrike(3, 5.3, 3, 5.3, 3);
+
   await succeed("capture", "Victim", ...flags);
   const [{ id }] = await untilListed(data);
   const table = JSON.parse(await succeed("hits", id, "--json", "--data", data));
@@ -192,14 +197,19 @@ test("an honest bot's range starts within the legal reach, and a long one's beyo
   for (const { ping, blows } of attackers) {
     const rows = table.filter(({ attacker }) => attacker === `Ping${ping}`);
     assert.equal(rows.length, blows.length);
-    for (const [i, { reach, timely }] of blows.entries()) {
-      const row = rows[i];
-      const account = `${reach.toFixed(2)} on screen is ${row.reach}, ${row.reach_low} to ${row.reach_high}, at ${row.ping} ms`;
-      t.diagnostic(account);
-      assert(row.ping >= ping - 2, account);
-      if (timely) {
-        assert.equal(row.reach_low > legalReach, reach > legalReach, account);
-      }
-    }
+    const measured = blows.map((blow, i) => ({ ...blow, ...rows[i], seen: blow.reach }));
+    const timely = measured.filter((blow) => blow.timely);
+    const account = timely.map((b) => `${b.seen.toFixed(2)} as ${b.reach_low}-${b.reach_high}`);
+    t.diagnostic(`${ping} ms: ${account.join(", ")}`);
+
+    assert(rows.every((row) => row.ping >= ping - 2));
+    const honest = timely.filter(({ seen }) => seen <= legalReach);
+    assert.equal(honest.length, 4);
+    assert(
+      honest.every(({ reach_low }) => reach_low <= legalReach),
+      account,
+    );
+    // A victim who doubles back can hide a long hit, but the first stood still.
+    assert(timely[0].reach_low > legalReach, account);
   }
 });

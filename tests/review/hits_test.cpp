@@ -4,6 +4,7 @@
 #include <cmath>
 #include <deque>
 #include <functional>
+#include <map>
 #include <numbers>
 #include <random>
 #include <string>
@@ -154,6 +155,22 @@ TEST_CASE("the range looks as far back as the ping, and further if that is unkno
   CHECK(ticks_back(200) == std::pair{1L, 15L});
   CHECK(Bout{.ping = std::nullopt, .each = flee}.hit().reach_low == about(0.2, 0.01));
   CHECK(Bout{.ping = std::nullopt}.hit().notes == Notes{"ping unknown"});
+}
+
+TEST_CASE("a spike of ping counts only if it is the measurement before or after the hit") {
+  const auto notes = [](std::map<int, double> pings) {
+    const auto measure = [&](Feed& feed, ActorId ann, ActorId /*bob*/, int tick) {
+      if (pings.contains(tick)) {
+        feed.set(ann, tracks::ping, pings[tick]);
+      }
+    };
+    return Bout{.ping = std::nullopt, .each = measure}.hit().notes;
+  };
+  const Notes unsteady{"ping unsteady: 30 to 500 ms allowed for"};
+  CHECK(notes({{0, 40}, {50, 400}}) == unsteady);
+  CHECK(notes({{0, 400}, {20, 40}}) == unsteady);
+  CHECK(notes({{0, 400}, {5, 40}, {40, 41}, {50, 400}}).empty());
+  CHECK(notes({{50, 40}}).empty());
 }
 
 TEST_CASE("knockback is what was given, and how far the victim then went that way") {
