@@ -167,8 +167,12 @@ void Session::read_configuration(PacketReader& in) {
       const viewing::Patron patron{identity_.uuid, identity_.name};
       Venue& venue = house_->venue;
       hall_.emplace(*outlet_, patron, venue.random(), venue.settings.leave_to);
+      hall_->stage()->hear_settings(PacketReader{std::exchange(settings_, {})});
       viewing::Hall::welcome(viewer_.emplace(*outlet_, venue.programme, *hall_, patron));
     }
+  } else if (packet == serverbound::Configuration::settings) {
+    settings_.assign(in.rest().begin(), in.rest().end());
+    ignore_rest(in);
   } else if (in.require(packet.has_value())) {
     ignore_rest(in);
   }

@@ -69,6 +69,8 @@ class Session {
   bool status_sent_ = false;
   login::Identity identity_;
 
+  Bytes settings_;  // The client's, until there is a hall to hear them.
+
   std::optional<minecraft::Outlet> outlet_;
   std::optional<viewing::Hall> hall_;
   std::optional<viewing::Viewer> viewer_;

@@ -110,6 +110,9 @@ void Viewer::take_screen() {
 }
 
 void Viewer::release(Exit why, const std::string& detail) {
+  if (drawing() && stand_ins().size() > viewing_->stand_ins_reported) {
+    report_stand_ins();
+  }
   if (viewing_) {
     controls().leave();
     viewing_->performance->dismiss(*this, why, detail);
@@ -190,7 +193,10 @@ void Viewer::wait_for_screen() {
 }
 
 void Viewer::attend_screen() {
-  report_stand_ins();
+  // At each doubling, so that a recording full of unknown names cannot flood the log.
+  if (stand_ins().size() > 2 * viewing_->stand_ins_reported) {
+    report_stand_ins();
+  }
   if (const std::optional<Error> fault = viewing_->screen->take_fault()) {
     complain(*fault);
   }
@@ -218,14 +224,10 @@ std::string Viewer::complaint(const Error& error) const {
 }
 
 void Viewer::report_stand_ins() {
-  // At each doubling, so that a recording full of unknown names cannot flood the log.
-  const auto& names = viewing_->screen->lexicon().stand_ins();
-  if (names.size() > 2 * stand_ins_reported_) {
-    stand_ins_reported_ = names.size();
-    spdlog::info("{} on {} sees stand-ins for {}: {}", patron_.name, outlet_->version().release(),
-                 counted(names.size(), "name"),
-                 printable(fmt::to_string(fmt::join(names, ", ")).substr(0, 500)));
-  }
+  viewing_->stand_ins_reported = stand_ins().size();
+  spdlog::info("{} on {} sees stand-ins for {}: {}", patron_.name, outlet_->version().release(),
+               counted(stand_ins().size(), "name"),
+               printable(fmt::to_string(fmt::join(stand_ins(), ", ")).substr(0, 500)));
 }
 
 }  // namespace afterimage::viewing

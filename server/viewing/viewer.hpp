@@ -89,6 +89,7 @@ class Viewer {
     minecraft::Screen* screen = nullptr;
     std::optional<ActorIndex> visited;
     std::int64_t ticks = 0;  // Without a screen, and then with it.
+    std::size_t stand_ins_reported = 0;
   };
 
   Result<> check_stage() const;
@@ -97,6 +98,7 @@ class Viewer {
   void wait_for_screen();
   void attend_screen();
   void release(Exit why, const std::string& detail = {});
+  const auto& stand_ins() const { return viewing_->screen->lexicon().stand_ins(); }
   void report_stand_ins();
 
   minecraft::Outlet* outlet_;
@@ -108,7 +110,6 @@ class Viewer {
   std::optional<Viewing> viewing_;
 
   std::string_view command_ = usual_command;
-  std::size_t stand_ins_reported_ = 0;
 };
 
 }  // namespace afterimage::viewing

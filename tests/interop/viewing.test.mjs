@@ -32,7 +32,7 @@ async function start({ plugin, id }, viewers, show = {}) {
 }
 
 async function seat(t, server, name, release) {
-  const viewer = await join(t, server, { name, release });
+  const viewer = await join(t, server, { name, release, viewDistance: 2 });
   await hears(viewer, /^Welcome/);
   return viewer;
 }
@@ -198,6 +198,7 @@ async function followThroughTheBout(viewer) {
   const holds = (item) => hud.hotbar.every((stack) => stack?.item === item);
   assert.equal(ledger.player.mode, "adventure");
 
+  await viewer.control("seek 0");
   await viewer.control("follow Ann");
   assert.equal(eyesOf(viewer), "Ann");
   assert(holds("diamond_sword"));
@@ -366,6 +367,14 @@ test("in the theatre", { concurrency: 4 }, async (outer) => {
     assert.equal(viewer.ledger.player.abilities.flags, 0b111);
   });
 
+  it("no more ground is sent than the client draws", async (viewer) => {
+    await viewer.until("7 by 7 chunks", () => viewer.world.chunks.size === 49);
+    await viewer.send("list");
+    assert.equal(viewer.world.chunks.size, 49);
+    viewer.bot.setSettings({ viewDistance: 3 });
+    await viewer.until("9 by 9 chunks", () => viewer.world.chunks.size === 81);
+  });
+
   it("a plugin's text is filled in, and stays text", async (viewer) => {
     const playback = await start(server, [viewer]);
     await playback.follow(cast.Bob);
@@ -445,7 +454,9 @@ test("through the proxy", { concurrency: true }, async (outer) => {
       assert.deepEqual([ledger.player.mode, hud.hotbar], home);
       assert.deepEqual(ledger.player.inventory[38].itemCount, 1);
       assert.deepEqual([hud.slot, hud.bossBars.size, hud.caption], [2, 0, ""]);
-      const routine = ["pong", "keep_alive", "position_look"];
+      // A client repeats the slot that it is given back.
+      assert(link.received("held_item_slot").every(({ slotId }) => slotId === 2));
+      const routine = ["pong", "keep_alive", "position_look", "held_item_slot"];
       const names = link.inbound.slice(heard).map(({ name }) => name);
       assert.deepEqual(
         names.filter((name) => !routine.includes(name)),

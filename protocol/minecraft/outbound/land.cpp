@@ -55,6 +55,12 @@ void Land::send_changes() {
   unsent_.clear();
 }
 
+void Land::set_view_distance(std::int32_t chunks) {
+  if (std::exchange(reach_, chunks + 1) != chunks + 1) {
+    centre_.reset();
+  }
+}
+
 void Land::centre_on(Vec3 point) {
   const ChunkPos centre{chunk_along(point.x), chunk_along(point.z)};
   if (std::exchange(centre_, centre) == centre) {

@@ -39,6 +39,8 @@ class Land {
   /// Sends the blocks that were set in chunks that the client has.
   void send_changes();
 
+  /// It takes effect with the next `centre_on`.
+  void set_view_distance(std::int32_t chunks);
   /// `point` is finite.
   void centre_on(Vec3 point);
   /// Sends up to `most` chunks, the nearest first, and says how many.

@@ -1,5 +1,6 @@
 #include "minecraft/outbound/playhouse.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace afterimage::minecraft {
@@ -37,6 +38,17 @@ void Playhouse::hear(serverbound::Play packet, PacketReader in) {
   spectator_.hear(packet, in);
   hotbar_.hear(packet, in);
   gestures_.hear(packet, in, hotbar_.chosen());
+  if (packet == serverbound::Play::settings) {
+    hear_settings(in);
+  }
+}
+
+void Playhouse::hear_settings(PacketReader in) {
+  constexpr std::int32_t least = 2;
+  in.string();  // Their language.
+  if (const std::int32_t chunks = in.byte(); in.ok()) {
+    view_distance_ = std::min(std::max(chunks, least), spectator_.view_distance());
+  }
 }
 
 void Playhouse::entered() {
@@ -60,7 +72,7 @@ void Playhouse::notice(const RecordedMark& mark) {
       gestures_.expect_swing();
     }
   } else if (mark.kind == marks::totem) {
-    spectator_.raise_totem();
+    spectator_.raise_totem();  // The client sounds it where they hover, out of earshot.
   }
 }
 
@@ -98,6 +110,9 @@ std::size_t Playhouse::end_tick(std::size_t most_chunks) {
   // In a crowded theatre chunks come slowly, and nobody should start to move on nothing.
   const bool has_ground = land_ && land_->has_middle();
   settling_ticks_ -= settling_ticks_ > 1 || (settling() && has_ground) ? 1 : 0;
+  if (land_) {
+    land_->set_view_distance(view_distance_);
+  }
   const std::size_t sent = Stage::end_tick(most_chunks);
   gestures_.end_tick();
   spectator_.keep_aloft();

@@ -32,6 +32,8 @@ class Playhouse final : public Stage {
   std::optional<ActorIndex> actor_of(std::int32_t entity);
 
   void hear(serverbound::Play packet, PacketReader in);
+  /// Takes the fields of `settings`, in any state. No more ground is sent than the client draws.
+  void hear_settings(PacketReader in);
   std::vector<Gesture> take_gestures() { return gestures_.take(); }
 
   std::size_t end_tick(std::size_t most_chunks) override;
@@ -49,6 +51,7 @@ class Playhouse final : public Stage {
 
   Hotbar hotbar_;
   Gestures gestures_;
+  std::int32_t view_distance_ = spectator_.view_distance();
   int settling_ticks_ = 0;
   std::optional<Viewpoint> eyes_;  // Where the viewer will be when the camera is next their own.
 };

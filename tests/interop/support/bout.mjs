@@ -3,14 +3,16 @@
 /** @import { TestContext } from "node:test" */
 /** @import { Viewer } from "./viewer.mjs" */
 
-import { randomUUID } from "node:crypto";
-
 import { Afterimage } from "../../../protocol/api/node/afterimage.mjs";
 import { defer } from "./cleanup.mjs";
 import { serveApi } from "./raw-plugin.mjs";
 
-/** Cy is invisible. */
-export const cast = { Ann: randomUUID(), Bob: randomUUID(), Cy: randomUUID() };
+/** In the order of their UUIDs, which is how they are recorded. Cy is invisible. */
+export const cast = {
+  Ann: "00000000-0000-4000-8000-00000000000a",
+  Bob: "00000000-0000-4000-8000-00000000000b",
+  Cy: "00000000-0000-4000-8000-00000000000c",
+};
 
 /** The ticks at which things happen. */
 export const cues = {

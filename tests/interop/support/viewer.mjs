@@ -25,6 +25,7 @@ import { World } from "./world.mjs";
  * @property {boolean} [hasCorePack] Accepts the known packs, as the retail client does. mineflayer
  *   cannot do without the registries' data, so the bot then has no plugins and no blocks.
  * @property {boolean} [keepAlive] False never answers one.
+ * @property {number} [viewDistance] In chunks. Reading ground is most of what a bot costs.
  */
 
 /** @typedef {{ name: string, data: any }} Packet */
@@ -73,6 +74,7 @@ export class Viewer {
    */
   constructor(port, options = {}) {
     const { release = newestRelease, name = "Viewer", hasCorePack = false, keepAlive } = options;
+    const { viewDistance } = options;
     this.#hasCorePack = hasCorePack;
     this.world = new World(release);
     this.ledger = new Ledger(this.world, (at) => this.blockAt(at));
@@ -84,6 +86,8 @@ export class Viewer {
       version: release,
       auth: "offline",
       keepAlive,
+      viewDistance,
+      .../** @type {object} */ ({ clientSettings: { viewDistance } }),
       checkTimeoutInterval: patience,
       logErrors: false,
       physicsEnabled: false,
