@@ -1,7 +1,7 @@
 # Each comes after those that it imports.
 set(modules
   search words parts cast motion ground marks plots hits recording viewing
-  dom surface tints camera terrain figures ruler flashes gestures map
+  dom surface tints camera terrain figures names ruler flashes gestures map
   lanes timeline transport link pager hit-table hit-card logs roster tabs particulars keys main)
 list(TRANSFORM modules APPEND .mjs)
 set(page_files index.html style.css ${modules})

@@ -23,6 +23,7 @@ export const soot = "#14171cd9";
  * @property {number} health From 0 to 1.
  * @property {number} rise How many blocks above the action it is, if that is more than a few.
  * @property {boolean} attended
+ * @property {boolean} measured Whether a hit is on show, which its flourishes would hide.
  * @property {boolean} faint
  */
 
@@ -80,7 +81,10 @@ function drawTrail(pen, camera, { body, trail, faint }) {
   for (let step = 0; step < steps; step++) {
     pen.globalAlpha = (faint ? 0.3 : 0.85) * (1 - step / steps);
     tracePath(pen, ...points.slice(step * length, (step + 1) * length + 1));
-    strokeWith(pen, colour, lead ? 3 : 2.5);
+    if (lead) {
+      strokeWith(pen, `${chalk}80`, 4.5);
+    }
+    strokeWith(pen, colour, 2.5);
     if (shape === "dart" || shape === "ball") {
       strokeWith(pen, chalk, 1);
     }
@@ -94,12 +98,13 @@ function drawTrail(pen, camera, { body, trail, faint }) {
  * @param {Figure} figure
  */
 function drawBody(pen, camera, figure) {
-  const { body, recent } = figure;
+  const { body } = figure;
+  const recent = figure.measured ? 0 : figure.recent;
   const { colour, lead } = body.actor;
   const radius = radiusOf(figure, camera);
   pen.rotate(bearingOf(body));
 
-  if (lead && !figure.faint) {
+  if (lead && !figure.faint && !figure.measured) {
     const length = radius + Math.max(1.7 * camera.zoom, 16);
     const glow = pen.createRadialGradient(0, 0, radius, 0, 0, length);
     glow.addColorStop(0, `${colour}99`);
@@ -183,62 +188,4 @@ function drawThing(pen, camera, figure) {
 export function strokeEdged(pen, width) {
   strokeWith(pen, "#14171c8c", width + 2);
   strokeWith(pen, chalk, width);
-}
-
-/**
- * Names those who matter most first, and leaves out a name that would cover another.
- *
- * @param {Pen} pen
- * @param {Camera} camera
- * @param {Figure[]} figures From the least important to the most.
- */
-export function drawNames(pen, camera, figures) {
-  const height = 21;
-  /** @type {Array<{ left: number, top: number, width: number }>} */
-  const taken = [];
-  const named = figures.filter(
-    ({ body: { actor }, attended, faint }) =>
-      attended || (!faint && actor.shape === "body" && (actor.lead || camera.zoom > 24)),
-  );
-  pen.textBaseline = "middle";
-  for (const figure of named.slice(-60).reverse()) {
-    const { body, rise, health } = figure;
-    const letters = [...body.actor.label];
-    const name = letters.length > 20 ? `${letters.slice(0, 19).join("")}…` : body.actor.label;
-    const text = `\u2068${name}\u2069${rise ? ` ${rise > 0 ? "↑" : "↓"}${Math.abs(rise)}` : ""}`;
-    const width = Math.max(pen.measureText(text).width + 12, 30);
-
-    // Of two who are close, the southern has its name beneath it, so neither name comes between.
-    const [x, y] = camera.project(body);
-    const gap = radiusOf(figure, camera) * 1.25 + 9;
-    const tops = [y - gap - height, y + gap];
-    const isSouthern = named.some(({ body: other }) => {
-      const north = body.z - other.z;
-      return north > 0 && Math.hypot(body.x - other.x, north) < Math.max(4, 50 / camera.zoom);
-    });
-    const left = x - width / 2;
-    const isFree = (/** @type {number} */ top) =>
-      taken.every(
-        (box) =>
-          Math.abs(box.top - top) > height ||
-          box.left > left + width ||
-          left > box.left + box.width,
-      );
-    const top = (isSouthern ? tops.reverse() : tops).find(isFree);
-    if (top === undefined) {
-      continue;
-    }
-    taken.push({ left, top, width });
-
-    pen.beginPath();
-    pen.roundRect(left, top, width, height, 5);
-    fillWith(pen, soot);
-    pen.fillStyle = `${chalk}33`;
-    pen.fillRect(left + 6, top + height - 5, width - 12, 2);
-    pen.fillStyle = `${body.actor.colour}ee`;
-    pen.fillRect(left + 6, top + height - 5, (width - 12) * health, 2);
-    pen.fillStyle = chalk;
-    pen.textAlign = "center";
-    pen.fillText(text, x, top + 9);
-  }
 }

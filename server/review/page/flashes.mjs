@@ -23,14 +23,14 @@ const mostFlashes = 200;
  * @param {Viewing} viewing
  */
 export function drawFlashes(pen, camera, viewing) {
-  const { recording, position, scene, hit } = viewing;
+  const { recording, position, scene } = viewing;
   const since = Math.max(position - 3 * recording.tickRate, scene.frame);
   const ageOf = (/** @type {Mark} */ { frame, kind }) =>
     (position - frame) / recording.tickRate / (flashTimes.get(kind) ?? 0.8);
   const marks = between(recording.marks, since, position).filter((mark) => ageOf(mark) < 1);
 
   for (const mark of marks.slice(-mostFlashes)) {
-    if (!mark.place || (mark.kind === "attack" && hit?.frame === viewing.frame)) {
+    if (!mark.place) {
       continue;
     }
     const age = ageOf(mark);

@@ -3,9 +3,9 @@
 /** @import { HitTable } from "./hit-table.mjs" */
 /** @import { Viewing } from "./viewing.mjs" */
 
-import { byId, nameTag, onClick, quoted, setText } from "./dom.mjs";
-import { rangeOf } from "./hit-table.mjs";
-import { counted, figure, printable } from "./words.mjs";
+import { byId, nameTag, onClick, setText } from "./dom.mjs";
+import { quotedNote, rangeOf } from "./hit-table.mjs";
+import { counted, figure } from "./words.mjs";
 
 /**
  * @param {Viewing} viewing
@@ -26,7 +26,7 @@ export function showHitCard(viewing, table) {
     const { given, moved } = hit.knockback;
     card.style.setProperty("--attacker", hit.attacker.colour);
     byId("card-who").replaceChildren(nameTag(hit.attacker), " hit ", nameTag(hit.victim));
-    byId("card-notes").replaceChildren(...hit.notes.map((note) => quoted(printable(note))));
+    byId("card-notes").replaceChildren(...hit.notes.map(quotedNote));
     const figures = {
       reach: figure(hit.reach, 2),
       range: rangeOf(hit),

@@ -21,23 +21,32 @@ const sortKeys = {
 /** @param {Hit} hit */
 export const rangeOf = (hit) => `${figure(hit.reach_low, 2)}–${figure(hit.reach_high, 2)}`;
 
+/** @param {string} note */
+export const quotedNote = (note) => quoted(printable(note));
+
 export class HitTable {
   #viewing;
   #pager;
   #filter = byId("attacker", HTMLSelectElement);
   #headings = [...byId("hit-table").querySelectorAll("th")].filter((th) => th.dataset.sort);
   #order = { key: "time", way: 1 };
+  /** Notes that every hit has, which are said once. */
+  #commonNotes;
 
   /** @param {Viewing} viewing */
   constructor(viewing) {
     const { hits, whyNoHits } = viewing.recording;
     this.#viewing = viewing;
+    this.#commonNotes = (hits.at(1)?.notes ?? []).filter((note) =>
+      hits.every((hit) => hit.notes.includes(note)),
+    );
+    byId("common-notes").append(...this.#commonNotes.map(quotedNote));
     this.#pager = new Pager(
       byId("hit-rows"),
       (/** @type {Hit} */ hit) => this.#rowOf(hit),
       (hit) => {
         viewing.choose(hit);
-        byId("stage").scrollIntoView({ block: "nearest" });
+        byId("map").scrollIntoView({ block: "nearest" });
       },
     );
 
@@ -112,6 +121,7 @@ export class HitTable {
     const time = this.#viewing.timeOf(hit.frame);
     const button = element("button", "time", time);
     button.ariaLabel = `Show the hit at ${time}, of ${hit.attacker.label} on ${hit.victim.label}`;
+    const notes = hit.notes.filter((note) => !this.#commonNotes.includes(note));
     const row = element(
       "tr",
       "",
@@ -123,7 +133,7 @@ export class HitTable {
       element("td", "angle", figure(hit.angle, 1, "°")),
       element("td", "ping", figure(hit.ping, 0)),
       element("td", "knockback", figure(hit.knockback.moved, 2)),
-      element("td", "notes", ...hit.notes.map((note) => quoted(printable(note)))),
+      element("td", "notes", ...notes.map(quotedNote)),
     );
     row.ariaCurrent = hit === this.#viewing.hit ? "true" : null;
     return row;
@@ -137,7 +147,8 @@ export class HitTable {
  */
 function gaugeOf(hit) {
   const gauge = element("span", "gauge", element("i", "span"), element("i", "dot"));
-  const along = (/** @type {number} */ reach) => clamp(reach / hit.usual_reach / 2 || 0, 0, 1);
+  const along = (/** @type {number} */ reach) =>
+    clamp(0.5 + 0.75 * (reach / hit.usual_reach - 1) || 0, 0, 1);
   const places = { low: hit.reach_low, high: hit.reach_high, reach: hit.reach };
   for (const [name, reach] of Object.entries(places)) {
     gauge.style.setProperty(`--${name}`, `${100 * along(reach)}%`);

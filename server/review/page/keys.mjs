@@ -55,11 +55,19 @@ export function listenForKeys(viewing, map, table) {
       action();
     }
   });
+  releaseClickedControls();
+}
 
-  // A button that was clicked would otherwise keep the space bar for itself.
-  addEventListener("click", ({ detail, target }) => {
-    if (detail > 0 && target instanceof Element && target.closest("button, tr, li")) {
-      document.querySelector("button:focus")?.closest("button")?.blur();
+/** A button or a menu that was used by pointer would otherwise keep the keys for itself. */
+function releaseClickedControls() {
+  let byPointer = false;
+  addEventListener("pointerdown", () => (byPointer = true));
+  addEventListener("keydown", () => (byPointer = false));
+  const release = (/** @type {typeof HTMLElement} */ type) => {
+    if (byPointer && document.activeElement instanceof type) {
+      document.activeElement.blur();
     }
-  });
+  };
+  addEventListener("click", () => release(HTMLButtonElement));
+  addEventListener("change", () => release(HTMLSelectElement));
 }

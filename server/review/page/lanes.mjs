@@ -42,10 +42,12 @@ export class Lanes {
     const pen = this.#begin(surface);
     const [ink, muted] = [surface.colour("ink"), surface.colour("muted")];
     const drawn = new Set();
-    for (const { frame, kind, actor } of this.#recording.marks) {
+    const { marks } = this.#recording;
+    // Where glyphs would cover each other the first is drawn, and a death matters most.
+    for (const { frame, kind, actor } of marks.filter((m) => m.kind === "death").concat(marks)) {
       const x = this.#leftOf(frame, surface);
       const glyph = glyphOf(kind);
-      const place = `${glyph} ${Math.round(kind === "attack" ? x : x / 4)}`;
+      const place = glyph === "attack" ? Math.round(x) : -1 - Math.round(x / 7);
       if (drawn.has(place)) {
         continue;
       }

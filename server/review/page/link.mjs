@@ -16,10 +16,11 @@ function fragmentOf({ recording, frame, hit, followed }) {
  * What makes no sense in the address is passed over.
  *
  * @param {Viewing} viewing
+ * @param {string} address
  */
-function goToAddress(viewing) {
+function goToAddress(viewing, address) {
   const { hits, actors, firstTick } = viewing.recording;
-  const fields = new URLSearchParams(location.hash.slice(1).toLowerCase());
+  const fields = new URLSearchParams(new URL(address).hash.slice(1).toLowerCase());
   const [tick, hit, follow] = ["tick", "hit", "follow"].map((name) =>
     Number.parseInt(fields.get(name) ?? ""),
   );
@@ -35,11 +36,11 @@ function goToAddress(viewing) {
 export function keepLink(viewing) {
   const link = byId("link", HTMLAnchorElement);
   let timer = 0;
-  addEventListener("hashchange", () => {
+  addEventListener("hashchange", ({ newURL }) => {
     clearTimeout(timer);
-    goToAddress(viewing);
+    goToAddress(viewing, newURL);
   });
-  goToAddress(viewing);
+  goToAddress(viewing, location.href);
 
   let [shown, resting] = [fragmentOf(viewing), true];
   link.hash = shown;

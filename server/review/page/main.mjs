@@ -16,7 +16,7 @@ import { showFollowMenu, showTransport } from "./transport.mjs";
 import { Viewing } from "./viewing.mjs";
 
 async function openRecording() {
-  const viewing = new Viewing(await readRecording());
+  const viewing = new Viewing(await readRecording(), showFault);
   const { marks } = viewing.recording;
   const chat = marks.filter(({ kind }) => kind === "chat");
   const events = marks.filter(({ kind }) => kind !== "chat" && kind !== "attack");
@@ -34,8 +34,7 @@ async function openRecording() {
   new Timeline(viewing);
   listenForKeys(viewing, new MapView(viewing), table);
   keepLink(viewing);
-  await viewing.recording.motion.load(viewing.frame);
-  viewing.redraw();
+  await new Promise((resolve) => viewing.on("draw", () => resolve(null)));
 }
 
 /** @param {unknown} fault */
@@ -47,6 +46,4 @@ function showFault(fault) {
   document.body.dataset.state = "broken";
 }
 
-// Motion is read as it is needed, so a fault in the file may come to light at any time.
-addEventListener("unhandledrejection", ({ reason }) => showFault(reason));
 openRecording().then(() => (document.body.dataset.state = "ready"), showFault);

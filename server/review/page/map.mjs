@@ -8,20 +8,21 @@
 
 import { Camera } from "./camera.mjs";
 import { byId, onClick, setText } from "./dom.mjs";
-import { drawFigures, drawNames, radiusOf } from "./figures.mjs";
+import { drawFigures, radiusOf } from "./figures.mjs";
 import { drawFlashes } from "./flashes.mjs";
 import { listenForGestures } from "./gestures.mjs";
 import { Ground } from "./ground.mjs";
 import { poseOf } from "./motion.mjs";
+import { drawNames } from "./names.mjs";
 import { drawRange, drawReach } from "./ruler.mjs";
 import { clamp } from "./search.mjs";
 import { Surface } from "./surface.mjs";
 import { Terrain, drawGrid } from "./terrain.mjs";
 import { tintOf } from "./tints.mjs";
-import { brief, counted, printable, spoken } from "./words.mjs";
+import { brief, counted, spoken, worldOf } from "./words.mjs";
 
 /** The least that the camera shows, in blocks: of a fight, and of one hit. */
-const [wideSpan, closeSpan] = [30, 11];
+const [wideSpan, closeSpan] = [30, 9];
 const trailSeconds = 1.5;
 
 export class MapView {
@@ -130,9 +131,12 @@ export class MapView {
     drawGrid(surface, camera);
 
     const hit = viewing.hit?.frame === viewing.frame ? viewing.hit : null;
-    drawFlashes(pen, camera, viewing);
     if (hit) {
+      pen.fillStyle = surface.colour("scrim");
+      pen.fillRect(0, 0, surface.width, surface.height);
       drawRange(pen, camera, hit, this.#figures);
+    } else {
+      drawFlashes(pen, camera, viewing);
     }
     drawFigures(pen, camera, this.#figures);
     drawNames(pen, camera, this.#figures);
@@ -229,6 +233,7 @@ export class MapView {
           health: health ? clamp(health.at(frame) / health.peak || 0, 0, 1) : 0,
           rise: Math.abs(rise) > 3 ? rise : 0,
           attended,
+          measured: hit?.frame === frame,
           faint: !attended && (hit?.frame === frame || (!actor.lead && Math.abs(rise) > 8)),
         };
       });
@@ -269,7 +274,7 @@ export class MapView {
       words.push(
         scenes.length > 1 && `Scene ${scenes.indexOf(scene) + 1} of ${scenes.length}`,
         terrain.ground.chunks.size > 0 ? `Ground at y ${cut} and below` : "No ground recorded",
-        spoken(scene.dimension) || printable(scene.world),
+        worldOf(scene),
       );
     }
     setText(byId("place"), words.filter(Boolean).join(" · "));

@@ -4,7 +4,7 @@
 /** @import { Viewing } from "./viewing.mjs" */
 
 import { byId, element, nameTag, onClick, quoted, setText } from "./dom.mjs";
-import { calendarTime, clockTime, counted, grouped, printable, spoken } from "./words.mjs";
+import { calendarTime, clockTime, counted, grouped, printable, worldOf } from "./words.mjs";
 
 /** @typedef {{ tone: "sound" | "plain" | "unsure" | "failed", title: string, text: string }} Finding */
 
@@ -41,7 +41,9 @@ function findingOf({ check, damage, lostSections, dropped }) {
     return { tone: "unsure", title: "Incomplete", text: `${text} may be missing. ${signature}` };
   }
   const text = `Every byte of it was checked. ${signature}`;
-  return { tone: signed ? "sound" : "plain", title: signed ? "Whole and signed" : "Whole", text };
+  return signed
+    ? { tone: "sound", title: "Whole and signed", text }
+    : { tone: "plain", title: "Whole, not signed", text };
 }
 
 /** @param {Recording} recording */
@@ -108,7 +110,7 @@ function showFacts(viewing) {
       "Scenes",
       someLines(scenes, ({ frame, anchor: { x, y, z }, world, dimension }) => [
         `${viewing.timeOf(frame)} · anchored at ${x}, ${y}, ${z}`,
-        ...(world || dimension ? [" in ", quoted(printable(world) || spoken(dimension))] : []),
+        ...(world || dimension ? [" in ", quoted(worldOf({ world, dimension }))] : []),
       ]),
     ],
     [

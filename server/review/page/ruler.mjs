@@ -39,7 +39,7 @@ export function drawRange(pen, camera, hit, figures) {
   pen.setLineDash([7, 6]);
   pen.beginPath();
   pen.arc(left, top, radiusAt(hit.usual_reach), bearing - 0.75, bearing + 0.75);
-  strokeEdged(pen, 1.5);
+  strokeWith(pen, chalk, 2);
 
   for (const { body, scale } of figures) {
     if (body.actor === hit.attacker) {
@@ -47,7 +47,7 @@ export function drawRange(pen, camera, hit, figures) {
       const gaze = bearingOf(body);
       pen.setLineDash([2, 4]);
       tracePath(pen, [left, top], [left + length * Math.cos(gaze), top + length * Math.sin(gaze)]);
-      strokeWith(pen, soot, 1.5);
+      strokeWith(pen, chalk, 1.5);
     } else if (body.actor === hit.victim) {
       const side = body.actor.width * scale * camera.zoom;
       const [x, y] = camera.project(body);

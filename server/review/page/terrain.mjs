@@ -101,6 +101,16 @@ export class Terrain {
   }
 
   /**
+   * @param {Chunk} chunk
+   * @param {number} column
+   * @param {number} y
+   */
+  #isSolid(chunk, column, y) {
+    const id = chunk.block(column, y);
+    return id !== undefined && this.#tints[id].opacity === 1;
+  }
+
+  /**
    * The blocks that are seen in a column, from the top down to the first that is solid.
    *
    * @param {Chunk} chunk
@@ -108,8 +118,7 @@ export class Terrain {
    * @param {number} cut
    */
   #layers(chunk, column, cut) {
-    const isSolid = (/** @type {number} */ y) =>
-      this.#tints[chunk.block(column, y) ?? -1]?.opacity === 1;
+    const isSolid = (/** @type {number} */ y) => this.#isSolid(chunk, column, y);
     let top = cut;
     while (top < cut + tallestWall && isSolid(top) && isSolid(top + 1)) {
       top++;
@@ -134,15 +143,16 @@ export class Terrain {
     const pixels = new ImageData(16, 16);
     for (let column = 0; column < 256; column++) {
       let [red, green, blue, cover] = [0, 0, 0, 0];
+      const tall = this.#isSolid(chunk, column, cut + 1);
       for (const { id, y } of this.#layers(chunk, column, cut)) {
         const { rgb, opacity } = this.#tints[id];
         const share = (1 - cover) * opacity;
-        const light = share * (opacity === 1 ? lightAt(y - cut) : 1);
+        const light = share * (opacity === 1 ? lightAt(y - cut, tall) : 1);
         red += rgb[0] * light;
         green += rgb[1] * light;
         blue += rgb[2] * light;
         cover += share;
-        heights[column] = opacity === 1 ? Math.min(y, cut + 1) : -Infinity;
+        heights[column] = opacity === 1 ? (tall && y >= cut ? cut + 1 : y) : -Infinity;
       }
       pixels.data.set([red / cover, green / cover, blue / cover, 255 * cover], 4 * column);
     }
@@ -195,12 +205,13 @@ export class Terrain {
  * The floor is in full light. What is over a head is dark, and what is below fades with depth.
  *
  * @param {number} height Above the cut.
+ * @param {boolean} tall Whether its column is solid just above the cut.
  */
-function lightAt(height) {
+function lightAt(height, tall) {
   if (height >= 0) {
-    return 0.68;
+    return tall ? 0.55 : 0.76;
   }
-  return height === -1 ? 1.07 : Math.max(1 + (height + 2) * 0.05, 0.6);
+  return height === -1 ? 1.07 : Math.max(1 + (height + 2) * 0.04, 0.72);
 }
 
 /**

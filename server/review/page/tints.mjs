@@ -94,7 +94,10 @@ const colourOf = byWords([
 export function tintOf(block) {
   const name = stemOf(block).toLowerCase();
   const colour = dyes.get(dyed.exec(name)?.[1] ?? "") ?? colourOf(name) ?? colourByChance(name);
-  const rgb = [colour >> 16, (colour >> 8) & 255, colour & 255];
+  // The ground is greyed a little, so that the players are what is brightest.
+  const pure = [colour >> 16, (colour >> 8) & 255, colour & 255];
+  const grey = 0.3 * pure[0] + 0.6 * pure[1] + 0.1 * pure[2];
+  const rgb = pure.map((channel) => Math.round(0.74 * channel + 0.26 * grey));
   return { rgb, opacity: name === "" ? 0 : (opacityOf(name) ?? 1) };
 }
 

@@ -27,13 +27,19 @@ export class Viewing {
   hit = null;
 
   #events = new EventTarget();
+  #onFault;
   #drawRequested = false;
   #loading = false;
   /** @type {number | undefined} When `position` last moved on. */
   #clock;
 
-  /** @param {Recording} recording */
-  constructor(recording) {
+  /**
+   * @param {Recording} recording
+   * @param {(fault: unknown) => void} onFault Motion is read as it is needed, so a fault in the file
+   *   may come to light at any time.
+   */
+  constructor(recording, onFault) {
+    this.#onFault = onFault;
     this.recording = recording;
     this.lastFrame = recording.frames - 1;
   }
@@ -149,7 +155,7 @@ export class Viewing {
     this.#clock = now;
 
     if (!this.#loading && !motion.isStocked(this.frame)) {
-      this.#load();
+      this.#load().catch(this.#onFault);
     }
     if (motion.isLoaded(this.frame)) {
       this.#events.dispatchEvent(new Event("draw"));

@@ -21,6 +21,14 @@ export function printable(text) {
 export const spoken = (name) => printable(stemOf(name).replaceAll("_", " "));
 
 /**
+ * A server's own name for a world is kept as it is, and the game's is spoken.
+ *
+ * @param {{ world: string, dimension: string }} scene
+ */
+export const worldOf = ({ world, dimension }) =>
+  world === "" || world.startsWith("minecraft:") ? spoken(world || dimension) : printable(world);
+
+/**
  * A name without its namespace and its properties.
  *
  * @param {string} name

@@ -84,6 +84,9 @@ function sectionsOf(blockAt, across) {
   });
 }
 
+/** @param {number} frame One at which somebody strikes. */
+const isBobsBlow = (frame) => frame % 57 === 38;
+
 /**
  * The two circle each other, closing to strike.
  *
@@ -91,8 +94,11 @@ function sectionsOf(blockAt, across) {
  * @param {1 | -1} side
  */
 function fighterAt(frame, side) {
-  const turn = frame / 31 + Math.sin(frame / 23);
-  const apart = 1.55 + 0.35 * Math.sin(frame / 7) + 7 * Math.exp(-frame / 22);
+  const turn = frame / 45 + 0.7 * Math.sin(frame / 23);
+  const sinceBlow = frame % 19;
+  const isReeling = frame >= 76 && isBobsBlow(frame - sinceBlow) === (side === 1);
+  const knocked = isReeling ? 1.9 * Math.sin((Math.PI * sinceBlow) / 19) : 0;
+  const apart = 1.38 + 0.2 * Math.sin(frame / 7) + 7 * Math.exp(-frame / 18) + knocked;
   const [x, z] = [2 + 5 * Math.sin(frame / 70), 1 + 2.5 * Math.cos(frame / 45)];
   return { x: x + side * apart * Math.cos(turn), y: 64, z: z + side * apart * Math.sin(turn) };
 }
@@ -128,7 +134,7 @@ function* fight() {
       at === frame ? { kind: "chat", actor, text } : [],
     );
     if (frame >= 76 && frame <= ambush.death && frame % 19 === 0) {
-      const [actor, target] = frame % 57 === 38 ? [bob, ann] : [ann, bob];
+      const [actor, target] = isBobsBlow(frame) ? [bob, ann] : [ann, bob];
       const [from, to] = actor === ann ? [a, b] : [b, a];
       const push = [(to.x - from.x) / 8, 0.36, (to.z - from.z) / 8];
       health[target] = Math.max(health[target] - (frame % 5 === 0 ? 1.5 : 0.6), 0.5);
@@ -201,14 +207,14 @@ function blastBlocks(frame) {
  *
  * @param {TestContext} t
  * @param {number} tickRate
- * @param {(afterimage: Afterimage) => Promise<{ id: string }>} play
+ * @param {(afterimage: Afterimage, data: string) => Promise<{ id: string }>} play
  */
 export async function recordPushes(t, tickRate, play) {
   const { data } = await new ClientHost(t).start();
   const afterimage = new Afterimage({ data, feed: { name: "survival", tickRate } });
   try {
     const file = path.join(scratchFolder(t), "pushed.aimg");
-    writeFileSync(file, await afterimage.fetch((await play(afterimage)).id));
+    writeFileSync(file, await afterimage.fetch((await play(afterimage, data)).id));
     return file;
   } finally {
     await afterimage.close();

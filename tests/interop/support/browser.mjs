@@ -12,6 +12,7 @@ import { chromium } from "playwright-core";
 
 import { defer } from "./cleanup.mjs";
 import { patience } from "./patience.mjs";
+import { ReviewPage } from "./review-page.mjs";
 
 export function launchChromium() {
   const executablePath = (process.env.PATH ?? "")
@@ -50,5 +51,7 @@ export async function openPage(t, browser, file, { fragment = "", ...options } =
 
   await page.goto(address + fragment);
   await page.waitForSelector("body:not([data-state=loading])");
-  return { page, complaints };
+  const review = new ReviewPage(page);
+  await review.drawn();
+  return { page, review, complaints };
 }
