@@ -80,7 +80,8 @@ const Missiles::Ballistics* Missiles::ballistics_of(const EntityKind& kind) {
 }
 
 void Missiles::launch(const Body& body, Vec3 velocity, const BlockStates& blocks) {
-  const Ballistics* ballistics = ballistics_of(*body.kind);
+  // Of all the clients that see it, one is enough to fly it.
+  const Ballistics* ballistics = body.speaks() ? ballistics_of(*body.kind) : nullptr;
   const double speed = std::hypot(velocity.x, velocity.y, velocity.z);
   // Sand starts to fall from rest. Anything else that is at rest is lying somewhere.
   if (ballistics && speed <= fastest_missile &&

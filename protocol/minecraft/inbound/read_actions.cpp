@@ -141,7 +141,7 @@ void damage_event(Packet& in, View& view) {
   if (body ? !body->speaks() : view.self.has_value()) {
     return;
   }
-  const bool by_hand = culprit && cause == direct && (type.empty() || is_melee(type));
+  const bool by_hand = culprit != nullptr && cause == direct && (type.empty() || is_melee(type));
   view.blows.damage(view.bodies.actor(victim), cause ? view.bodies.actor(*cause) : std::nullopt,
                     type, by_hand ? std::optional{culprit->sample.position} : std::nullopt);
   if (view.self && body && culprit && culprit != body && body->actor.is_player() &&

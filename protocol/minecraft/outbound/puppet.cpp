@@ -159,7 +159,7 @@ void Puppet::burn_fuse(std::int64_t age) {
   constexpr std::int32_t long_fuse = 1'000'000;
   constexpr std::int32_t ticks_a_flash = 5;
   const auto is_white = [](std::int64_t fuse) { return (fuse - 1) / ticks_a_flash % 2 == 0; };
-  const bool white = is_white(long_fuse - age % (2 * ticks_a_flash));
+  const bool white = is_white(long_fuse - age % (std::int64_t{2} * ticks_a_flash));
   if (fuse_ < long_fuse / 2 || is_white(fuse_) != white) {
     fuse_ = white ? long_fuse - ticks_a_flash : long_fuse;
     Entries entries{outlet_->version(), *kind_};
