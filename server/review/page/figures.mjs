@@ -24,6 +24,7 @@ export const soot = "#14171cd9";
  * @property {number} rise How many blocks above the action it is, if that is more than a few.
  * @property {boolean} attended
  * @property {boolean} measured Whether a hit is on show, which its flourishes would hide.
+ * @property {boolean} plain Whether it is one of a crowd, and so is drawn with fewer strokes.
  * @property {boolean} faint
  */
 
@@ -71,17 +72,18 @@ export function drawFigures(pen, camera, figures) {
  * @param {Camera} camera
  * @param {Figure} figure
  */
-function drawTrail(pen, camera, { body, trail, faint }) {
+function drawTrail(pen, camera, { body, trail, faint, plain }) {
   const { lead, shape, colour } = body.actor;
-  const points = [body, ...trail].map((spot) => camera.project(spot));
-  const steps = lead && !faint ? 6 : 2;
+  const spots = plain ? trail.filter((_, age) => age % 4 === 0) : trail;
+  const points = [body, ...spots].map((spot) => camera.project(spot));
+  const steps = plain ? 1 : 6;
   const length = Math.ceil(points.length / steps);
   pen.save();
-  pen.lineCap = "butt";
+  Object.assign(pen, { lineCap: "butt", lineJoin: "bevel" });
   for (let step = 0; step < steps; step++) {
-    pen.globalAlpha = (faint ? 0.3 : 0.85) * (1 - step / steps);
+    pen.globalAlpha = (faint || plain ? 0.4 : 0.85) * (1 - step / steps);
     tracePath(pen, ...points.slice(step * length, (step + 1) * length + 1));
-    if (lead) {
+    if (lead && !plain) {
       strokeWith(pen, `${chalk}80`, 4.5);
     }
     strokeWith(pen, colour, 2.5);
@@ -104,7 +106,7 @@ function drawBody(pen, camera, figure) {
   const radius = radiusOf(figure, camera);
   pen.rotate(bearingOf(body));
 
-  if (lead && !figure.faint && !figure.measured) {
+  if (lead && !figure.plain && !figure.measured) {
     const length = radius + Math.max(1.7 * camera.zoom, 16);
     const glow = pen.createRadialGradient(0, 0, radius, 0, 0, length);
     glow.addColorStop(0, `${colour}99`);

@@ -23,7 +23,8 @@ import { brief, counted, spoken, worldOf } from "./words.mjs";
 
 /** The least that the camera shows, in blocks: of a fight, and of one hit. */
 const [wideSpan, closeSpan] = [30, 9];
-const trailSeconds = 1.5;
+/** How many bodies in view make a crowd. */
+const crowd = 24;
 
 export class MapView {
   #viewing;
@@ -132,8 +133,6 @@ export class MapView {
 
     const hit = viewing.hit?.frame === viewing.frame ? viewing.hit : null;
     if (hit) {
-      pen.fillStyle = surface.colour("scrim");
-      pen.fillRect(0, 0, surface.width, surface.height);
       drawRange(pen, camera, hit, this.#figures);
     } else {
       drawFlashes(pen, camera, viewing);
@@ -216,27 +215,28 @@ export class MapView {
     const { recording, frame, hit, followed } = this.#viewing;
     const { motion, tickRate, plots } = recording;
     const tracks = motion.tracks(frame);
-    const figures = bodies
-      .filter((body) => this.#camera.sees(body, 60 + 4 * this.#camera.zoom))
-      .map((body) => {
-        const { actor } = body;
-        const trail = motion.trail(actor, frame, Math.ceil(trailSeconds * tickRate));
-        const scale = tracks.get(actor)?.get("scale");
-        const health = plots.health.get(actor);
-        const rise = Math.round(body.y - (cut - 1));
-        const attended = [followed, hit?.attacker, hit?.victim].includes(actor);
-        return {
-          body,
-          trail,
-          recent: trail.slice(0, Math.ceil(tickRate / 5)).reduce((sum, b) => sum | b.state, 0),
-          scale: typeof scale === "number" ? clamp(scale, 0, 16) || 1 : 1,
-          health: health ? clamp(health.at(frame) / health.peak || 0, 0, 1) : 0,
-          rise: Math.abs(rise) > 3 ? rise : 0,
-          attended,
-          measured: hit?.frame === frame,
-          faint: !attended && (hit?.frame === frame || (!actor.lead && Math.abs(rise) > 8)),
-        };
-      });
+    const seen = bodies.filter((body) => this.#camera.sees(body, 60 + 4 * this.#camera.zoom));
+    const figures = seen.map((body) => {
+      const { actor } = body;
+      const attended = [followed, hit?.attacker, hit?.victim].includes(actor);
+      const plain = !attended && seen.length > crowd && (!actor.lead || this.#camera.zoom < 12);
+      const trail = motion.trail(actor, frame, Math.ceil((plain ? 0.7 : 1.5) * tickRate));
+      const scale = tracks.get(actor)?.get("scale");
+      const health = plots.health.get(actor);
+      const rise = Math.round(body.y - (cut - 1));
+      return {
+        body,
+        trail,
+        recent: trail.slice(0, Math.ceil(tickRate / 5)).reduce((sum, b) => sum | b.state, 0),
+        scale: typeof scale === "number" ? clamp(scale, 0, 16) || 1 : 1,
+        health: health ? clamp(health.at(frame) / health.peak || 0, 0, 1) : 0,
+        rise: Math.abs(rise) > 3 ? rise : 0,
+        attended,
+        measured: hit?.frame === frame,
+        plain,
+        faint: !attended && (hit?.frame === frame || (!actor.lead && Math.abs(rise) > 8)),
+      };
+    });
     const rank = (/** @type {Figure} */ { body, attended }) => (attended ? 2 : +body.actor.lead);
     return figures.sort((a, b) => rank(a) - rank(b) || b.body.actor.index - a.body.actor.index);
   }

@@ -5,6 +5,8 @@ import { clamp } from "./search.mjs";
 import { grouped } from "./words.mjs";
 
 const pageSize = 100;
+/** Pixels of what comes next that are brought into view with a row. */
+const lookAhead = 64;
 
 /** @template T */
 export class Pager {
@@ -72,7 +74,8 @@ export class Pager {
     this.#stopAt(row);
     const [box, view] = [row.getBoundingClientRect(), this.#scroller.getBoundingClientRect()];
     const covered = this.#scroller.querySelector("thead")?.offsetHeight ?? 0;
-    this.#scroller.scrollTop += clamp(0, box.bottom - view.bottom, box.top - view.top - covered);
+    const least = box.bottom - view.bottom + (box.bottom > view.bottom ? lookAhead : 0);
+    this.#scroller.scrollTop += clamp(0, least, box.top - view.top - covered);
     return row;
   }
 

@@ -58,11 +58,14 @@ export function showRoster(viewing) {
   byId("bodies").classList.toggle("empty", actors.length === 0);
   setText(byId("bodies-count"), grouped(actors.length));
 
+  let lastShown = 0;
   viewing.on("draw", () => {
-    const { frame } = viewing;
-    if (byId("bodies").hidden) {
+    const { frame, playing } = viewing;
+    // Nobody reads faster than this, and laying the rows out costs more than the map.
+    if (byId("bodies").hidden || (playing && performance.now() - lastShown < 400)) {
       return;
     }
+    lastShown = performance.now();
     const tracks = motion.tracks(frame);
     const world = describeTracks(tracks.get(null));
     setText(byId("world-tracks"), world.length > 0 ? ["World", ...world].join(" · ") : "");

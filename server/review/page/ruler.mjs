@@ -27,19 +27,23 @@ export function drawRange(pen, camera, hit, figures) {
   const radiusAt = (/** @type {number} */ reach) =>
     Math.sqrt(Math.max(reach ** 2 - up ** 2, 0)) * camera.zoom;
 
+  // The ground is dimmed, so that the measurements read on sand and snow too.
+  pen.fillStyle = "rgb(14 22 40 / 30%)";
+  pen.fillRect(0, 0, camera.width, camera.height);
+
   pen.save();
   pen.beginPath();
   pen.arc(left, top, radiusAt(hit.reach_high), bearing - 0.3, bearing + 0.3);
   pen.arc(left, top, radiusAt(hit.reach_low), bearing + 0.3, bearing - 0.3, true);
   pen.closePath();
-  fillWith(pen, `${hit.attacker.colour}55`);
+  fillWith(pen, `${hit.attacker.colour}66`);
   strokeWith(pen, `${hit.attacker.colour}dd`, 1.5);
 
   pen.lineCap = "butt";
   pen.setLineDash([7, 6]);
   pen.beginPath();
   pen.arc(left, top, radiusAt(hit.usual_reach), bearing - 0.75, bearing + 0.75);
-  strokeWith(pen, chalk, 2);
+  strokeEdged(pen, 2);
 
   for (const { body, scale } of figures) {
     if (body.actor === hit.attacker) {
