@@ -8,6 +8,7 @@ afterimage_room(server
   cli/import.cpp
   cli/info.cpp
   cli/inputs.cpp
+  cli/mcpr.cpp
   cli/page.cpp
   cli/serve.cpp
   cli/transfer.cpp

@@ -154,6 +154,18 @@ Result<> NewFile::write(ByteView bytes) {
   return {};
 }
 
+Result<> NewFile::write_at(std::uint64_t offset, ByteView bytes) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t written =
+        ::pwrite(file_.get(), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    if (written < 0 && errno != EINTR) {
+      return system_failure("write");
+    }
+    done += static_cast<std::size_t>(std::max<ssize_t>(written, 0));
+  }
+  return {};
+}
+
 Result<> NewFile::sync() {
   if (::fsync(file_.get()) != 0) {
     return system_failure("write");

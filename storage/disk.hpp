@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <utility>
@@ -59,6 +60,8 @@ class NewFile {
 
   /// Appends, with no buffer. A journal goes on doing so after `commit`.
   [[nodiscard]] Result<> write(ByteView bytes);
+  /// For a format that goes back to fill in a header. It does not move where `write` appends.
+  [[nodiscard]] Result<> write_at(std::uint64_t offset, ByteView bytes);
   [[nodiscard]] Result<> sync();
   [[nodiscard]] Result<> commit(IfTaken if_taken = IfTaken::replace);
 

@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/config.hpp"
 #include "cli/console.hpp"
+#include "cli/mcpr.hpp"
 #include "cli/options.hpp"
 #include "limits.hpp"
 
@@ -157,18 +158,30 @@ class Program {
 
   void add_export() {
     const auto is_page = [this] { return extension_of(out_) == ".html"; };
-    CLI::App& command = add(
-        "export", "Write a recording as a self-contained file, a review page or CSV", [=, this] {
-          return is_page() ? run_export_page(location_, in_, out_, config_.key_file)
-                           : run_export(location_, in_, out_);
-        });
+    const auto is_mcpr = [this] { return extension_of(out_) == ".mcpr"; };
+    CLI::App& command =
+        add("export", "Write a recording as a self-contained file, a review page, .mcpr or CSV",
+            [=, this] {
+              if (is_mcpr()) {
+                return run_export_mcpr(location_, in_, out_, protocol_);
+              }
+              return is_page() ? run_export_page(location_, in_, out_, config_.key_file)
+                               : run_export(location_, in_, out_);
+            });
     add_recording(command);
-    add_output(command, out_, {".aimg", ".html", ".csv"})->required();
+    add_output(command, out_, {".aimg", ".html", ".mcpr", ".csv"})->required();
+    add_parsed(command, "--minecraft", protocol_,
+               "For .mcpr: the release or protocol to write, such as 1.21.4 (the newest)",
+               parse_protocol, protocol_choices())
+        ->type_name("VERSION");
     add_key_file(command, "For a review page: check that this secret signed the recording");
 
     command.parse_complete_callback([=, this] {
       if (flags_.key_file && !out_.empty() && !is_page()) {
         throw CLI::ValidationError{"--key-file", "only a review page checks a signature"};
+      }
+      if (protocol_ && !out_.empty() && !is_mcpr()) {
+        throw CLI::ValidationError{"--minecraft", "it is only for a .mcpr file"};
       }
     });
   }
@@ -291,6 +304,7 @@ class Program {
   Location location_;
   std::string in_;
   Path out_;
+  std::optional<std::int32_t> protocol_;
   bool json_ = false;
   ImportArguments import_;
   Search search_{.limit = std::numeric_limits<std::size_t>::max()};

@@ -6,13 +6,17 @@ target_sources(afterimage_protocol PRIVATE
   cracks.cpp
   effects.cpp
   entrance.cpp
+  film.cpp
   flight.cpp
   foley.cpp
+  footprint.cpp
   gestures.cpp
   greeting.cpp
+  highlights.cpp
   hotbar.cpp
   land.cpp
   lexicon.cpp
+  mcpr_export.cpp
   playhouse.cpp
   puppet.cpp
   screen.cpp
@@ -24,4 +28,5 @@ target_sources(afterimage_protocol PRIVATE
   stack.cpp
   stage.cpp
   troupe.cpp
-  velocity.cpp)
+  velocity.cpp
+  zip_writer.cpp)

@@ -124,6 +124,10 @@ export class McprWriter {
       id: "minecraft:chat_type",
       entries: [{ key: "minecraft:chat" }, { key: "minecraft:msg_command_incoming" }],
     });
+    if (this.protocol >= 775) {
+      const clocks = [{ key: "minecraft:overworld" }];
+      this.write("registry_data", { id: "minecraft:world_clock", entries: clocks });
+    }
     this.write("finish_configuration");
   }
 

@@ -1,5 +1,6 @@
 afterimage_tests(inbound
   SOURCES
+    climate_test.cpp
     connection.cpp
     decoder_test.cpp
     entities_test.cpp
@@ -9,4 +10,5 @@ afterimage_tests(inbound
     missiles_test.cpp
     packets.cpp
     realm_test.cpp
+    traits_test.cpp
   LINK afterimage::protocol_internal PkgConfig::deflate PkgConfig::zip)

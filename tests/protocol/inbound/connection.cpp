@@ -30,6 +30,13 @@ class TrackSink : public Sink {
 
 }  // namespace
 
+std::optional<double> number_in(const Replay& replay, std::optional<ActorIndex> owner,
+                                std::string_view track, int tick) {
+  const Value<ActorIndex> value = must(replay.last(track, owner, Tick{tick}));
+  const double* number = std::get_if<double>(&value);
+  return number ? std::optional{*number} : std::nullopt;
+}
+
 Connection::Connection(int protocol) : Packets{protocol}, decoder_{version(), realm_} {
   for (const Bytes& bytes : joining()) {
     send(bytes);
@@ -47,6 +54,12 @@ void Connection::add_player(int entity, const char* name, Vec3 at) {
 void Connection::tick() {
   must(realm_.commit(tick_));
   ++tick_;
+}
+
+void Connection::wait(int ticks) {
+  for (; ticks > 0; --ticks) {
+    tick();
+  }
 }
 
 std::string Connection::block_at(BlockPos at) const {

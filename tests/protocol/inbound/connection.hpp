@@ -17,6 +17,10 @@ namespace afterimage::testing {
 using Unread = std::map<std::string, std::uint64_t>;
 using Kinds = std::vector<std::string>;
 
+/// Absent unless the track holds a number. With no owner it is the world's.
+std::optional<double> number_in(const Replay& replay, std::optional<ActorIndex> owner,
+                                std::string_view track, int tick);
+
 /// A client that has joined a server, and a recording of all that it is sent. Ticks count from 0.
 /// Asking about the recording ends it.
 class Connection : public Packets {
@@ -31,6 +35,7 @@ class Connection : public Packets {
   void add_player(int entity, const char* name, Vec3 at = {});
   /// Ends a tick.
   void tick();
+  void wait(int ticks);
 
   const minecraft::Decoder& decoder() const { return decoder_; }
   const Unread& unread() const { return decoder_.tally().unread; }

@@ -31,11 +31,12 @@ class Server : public Packets, Realm::Listener {
     must(recorder_->watch(std::numeric_limits<double>::infinity()));
   }
 
-  void join(int player, const char* name) {
+  void join(int player, const char* name, std::chrono::milliseconds ping = {}) {
     clients_.try_emplace(player, version(), realm_);
     for (const Bytes& bytes : joining(start, player, name)) {
       send(player, bytes);
     }
+    time += ping;
     reply(player, packet(Reply::teleport_confirm, 1));
   }
 
@@ -84,6 +85,12 @@ class Server : public Packets, Realm::Listener {
   std::optional<double> x(int entity, int tick) {
     const auto sample = must(replay().sample(index(entity), Tick{tick}));
     return sample ? std::optional{sample->position.x} : std::nullopt;
+  }
+
+  /// With no entity, of the world.
+  std::optional<double> number_of(std::optional<int> entity, std::string_view track, int tick) {
+    const auto owner = entity ? std::optional{index(*entity)} : std::nullopt;
+    return number_in(replay(), owner, track, tick);
   }
 
   std::vector<RecordedMark> marks(std::string_view kind) {
@@ -364,6 +371,81 @@ TEST_CASE("ping is the time that a client takes to answer") {
 
   const auto ping = must(server.replay().last(tracks::ping, server.index(ann), Tick{1}));
   CHECK(ping == Value<ActorIndex>{42.0});
+}
+
+TEST_CASE("until the first keep-alive, ping is the quickest answer to a teleport or to chunks") {
+  Server server{GENERATE(range(767, 776))};
+  const auto ask = [&](const Bytes& question, std::chrono::milliseconds wait, const Bytes& answer) {
+    server.send(ann, question);
+    server.time += wait;
+    server.reply(ann, answer);
+    server.tick();
+  };
+  const Bytes batch = server.packet(Play::chunk_batch_finished, 9);
+  const Bytes received = server.packet(Reply::chunk_batch_received, 9.0F);
+  server.join(ann, "Ann", 300ms);
+  server.tick();
+  ask(batch, 60ms, received);
+  ask(batch, 90ms, received);
+  ask(server.packet(Play::keep_alive, I64{7}), 70ms, server.packet(Reply::keep_alive, I64{7}));
+  ask(batch, 5ms, received);
+
+  for (int tick = 0; const double ping : {300, 60, 60, 70, 70}) {
+    CHECK(server.number_of(ann, tracks::ping, tick++) == ping);
+  }
+}
+
+TEST_CASE("a respawn ends a player's effects, and their modifiers unless it says to keep them") {
+  Server server{GENERATE(767, 775)};
+  const bool keeps = GENERATE(false, true);
+  const int reach = server.version().attributes().id("entity_interaction_range").value();
+  pair_up(server);
+  server.send(ann, server.packet(Play::entity_effect, ann, 0, 1, -1, U8{0}));
+  server.send(ann, server.packet(Play::entity_update_attributes, ann, 1, reach, 4.0, 1,
+                                 "minecraft:creative_mode_entity_range", 2.0, 0));
+  server.tick();
+  Bytes respawn = server.respawn("minecraft:overworld", 0);
+  respawn.back() = keeps ? 1 : 0;
+  server.send(ann, respawn);
+  server.send(ann, server.position(start));
+
+  CHECK(server.number_of(ann, "effect/minecraft:speed", 1) == 2);
+  CHECK(server.number_of(ann, tracks::reach, 1) == 6);
+  CHECK_FALSE(server.number_of(ann, "effect/minecraft:speed", 2));
+  CHECK(server.number_of(ann, tracks::reach, 2) == (keeps ? 6 : 4));
+}
+
+TEST_CASE("a player's knockback is what they themselves were sent, and a blast's is theirs too") {
+  Server server;
+  pair_up(server);
+  server.broadcast(server.packet(Play::damage_event, ann, 0, bob + 1, bob + 1, false));
+  server.send(bob, server.packet(Play::entity_velocity, ann, I16{1}, I16{1}, I16{1}));
+  server.send(ann, server.packet(Play::entity_velocity, ann, I16{4000}, I16{0}, I16{0}));
+  server.tick();
+  const int flash = server.particle("explosion");
+  server.send(ann, server.packet(Play::explosion, start, true, Vec3{0, 1.5, 0}, flash, 1));
+  server.send(bob, server.packet(Play::explosion, start, true, Vec3{}, flash, 1));
+
+  const auto knocks = server.marks(marks::knockback);
+  REQUIRE(knocks.size() == 2);
+  CHECK(knocks[0].numbers == std::vector<double>{0.5, 0, 0});
+  CHECK(knocks[1].numbers == std::vector<double>{0, 1.5, 0});
+  CHECK(knocks[1].actor == server.index(ann));
+}
+
+TEST_CASE("a world has the sky of whoever came first, until they leave") {
+  Server server;
+  pair_up(server);
+  server.send(ann, server.packet(Play::update_time, I64{0}, I64{1000}, true));
+  server.send(bob, server.packet(Play::update_time, I64{0}, I64{18'000}, false));
+  server.send(bob, server.packet(Play::game_state_change, U8{7}, 1.0F));
+  server.tick();
+  server.leave(ann);
+
+  CHECK(server.number_of({}, tracks::time, 1) == 1000);
+  CHECK_FALSE(server.number_of({}, tracks::rain, 1));
+  CHECK(server.number_of({}, tracks::time, 2) == 18'000);
+  CHECK(server.number_of({}, tracks::rain, 2) == 1);
 }
 
 TEST_CASE("a player who is kicked quits once, with the reason") {
