@@ -22,7 +22,7 @@ export class Lanes {
   drawRuler(surface) {
     const pen = surface.clear();
     pen.fillStyle = surface.colour("muted");
-    pen.font = pen.font.replace("600", "400");
+    pen.font = surface.font(400);
     pen.textBaseline = "middle";
     for (const { seconds, left, decimals } of this.#graduations(surface)) {
       const text = clockTime(seconds, decimals);

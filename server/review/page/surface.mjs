@@ -29,9 +29,14 @@ export class Surface {
     }
     pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.font = `600 11px ${this.#style.fontFamily}`;
+    pen.font = this.font(600);
     pen.lineJoin = "round";
     return pen;
+  }
+
+  /** @param {number} weight */
+  font(weight) {
+    return `${weight} 11px ${this.#style.fontFamily}`;
   }
 
   /** @param {string} name One of style.css's custom properties, without its dashes. */
