@@ -441,12 +441,12 @@ pageant.act(
 );
 
 /** Nine strides of 0.9 blocks, on grass and then from x = 4 on wool. */
-function walk(more = {}, alongside = (_tick, _place) => []) {
+function walk(more = {}, alongside = undefined) {
   const walker = cast({ name: "Walker" }, at(0.5, lane + 0.5), { ...standing, ...more });
   const place = (tick) => at(0.5 + 0.9 * tick, lane + 0.5);
   const ticks = Array.from({ length: 9 }, (_, tick) => ({
     ...bodies(walker[tick === 0 ? "enters" : "is"]({ position: place(tick), yaw: 10 * tick })),
-    ...marks(...alongside(tick, place(tick))),
+    ...marks(...(alongside?.(tick, place(tick)) ?? [])),
   }));
   const blocks = [4, 5, 6, 7, 8].map((x) => ({
     at: at(x, lane, 63),

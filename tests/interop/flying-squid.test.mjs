@@ -129,7 +129,9 @@ test("a death is captured with no plugin, and watched by one bot alone", async (
   assert(places >= 20, `the capture has only ${places} places`);
   const winner = rows.filter(({ actor }) => actor === "Ada");
   assert.equal(winner.at(-1).tick - winner[0].tick + 1, winner.length, "Ada is never missing");
-  assert(winner.filter(({ action }) => action === "swing").length >= 4);
+  assert(winner.filter(({ action }) => action).length >= 4);
+  const landed = winner.some(({ action }) => action.startsWith("hit:"));
+  assert(landed, "flying-squid names no attacker, so Ada's own attacks must");
 
   const [watcher, bystander] = await joinAll(t, proxy, "Cy", "Di");
   players.push(watcher, bystander);
