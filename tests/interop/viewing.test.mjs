@@ -6,11 +6,11 @@ import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 
 import { bodyOf, cast, cues, eyesOf, glowing, serveBout, tickOn } from "./support/bout.mjs";
+import { joinGroundless } from "./support/groundless.mjs";
 import { Hands } from "./support/hands.mjs";
 import { joinPlayer, settle, step } from "./support/pair.mjs";
 import { newestRelease, oldestRelease, releases } from "./support/releases.mjs";
 import { offlineUuid, startUpstream } from "./support/upstream.mjs";
-import { join } from "./support/viewer.mjs";
 
 const floor = { x: 0, y: 63, z: 0 };
 const failure = (code, message) => ({ code, message });
@@ -32,7 +32,7 @@ async function start({ plugin, id }, viewers, show = {}) {
 }
 
 async function seat(t, server, name, release) {
-  const viewer = await join(t, server, { name, release, viewDistance: 2 });
+  const viewer = await joinGroundless(t, server, { name, release, viewDistance: 2 });
   await hears(viewer, /^Welcome/);
   return viewer;
 }
@@ -247,7 +247,7 @@ async function followThroughTheBout(viewer) {
   assert.equal(eyesOf(viewer), undefined);
 }
 
-test("in the theatre", { concurrency: 4 }, async (outer) => {
+test("in the theatre", { concurrency: 6 }, async (outer) => {
   const server = await serveBout(outer);
   const { plugin, id } = server;
   await plugin.share(id);
@@ -375,6 +375,25 @@ test("in the theatre", { concurrency: 4 }, async (outer) => {
     await viewer.until("9 by 9 chunks", () => viewer.world.chunks.size === 81);
   });
 
+  it("tab completion knows the recording's actors and marks", async (viewer) => {
+    await start(server, [viewer]);
+    const offers = {
+      "goto ": ["Ann", "Bob", "Cy"],
+      "highlight b": ["Bob"],
+      "next d": ["death", "duel:round"],
+      "sounds ": ["on", "off"],
+    };
+    for (const [transactionId, [typed, words]] of Object.entries(offers).entries()) {
+      viewer.client.write("tab_complete", { transactionId, text: `/replay ${typed}` });
+      const answer = () => viewer.received("tab_complete")[transactionId];
+      const { matches } = await viewer.until("completions", answer);
+      assert.deepEqual(
+        matches.map(({ match }) => match),
+        words,
+      );
+    }
+  });
+
   it("a plugin's text is filled in, and stays text", async (viewer) => {
     const playback = await start(server, [viewer]);
     await playback.follow(cast.Bob);
@@ -441,6 +460,7 @@ test("through the proxy", { concurrency: true }, async (outer) => {
       await settle(player);
       const home = structuredClone([viewer.ledger.player.mode, viewer.hud.hotbar]);
       const heard = link.inbound.length;
+      const slots = link.received("held_item_slot").length;
 
       await pressEach(viewer, await start(server, [viewer], { stage: true }), "from the hotbar");
       await followThroughTheBout(viewer);
@@ -455,7 +475,7 @@ test("through the proxy", { concurrency: true }, async (outer) => {
       assert.deepEqual(ledger.player.inventory[38].itemCount, 1);
       assert.deepEqual([hud.slot, hud.bossBars.size, hud.caption], [2, 0, ""]);
       // A client repeats the slot that it is given back.
-      assert(link.received("held_item_slot").every(({ slotId }) => slotId === 2));
+      assert.deepEqual(link.received("held_item_slot").slice(slots), [{ slotId: 2 }]);
       const routine = ["pong", "keep_alive", "position_look", "held_item_slot"];
       const names = link.inbound.slice(heard).map(({ name }) => name);
       assert.deepEqual(

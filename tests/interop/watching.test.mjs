@@ -14,7 +14,6 @@ import { join } from "./support/viewer.mjs";
 /** @import { Point } from "./support/world.mjs" */
 
 const overworld = "minecraft:overworld";
-const bars = ["boss_bar", "action_bar"];
 
 /** @param {Viewer} viewer */
 const ghostOf = (viewer) => viewer.bodies().find(({ name }) => name === "Ghost");
@@ -88,10 +87,13 @@ async function visitStage(pair, life, id) {
   assert.equal(nameOf("worldgen/biome", Number(biome)), "minecraft:plains");
 
   step(viewer, { x: 9, y: 90, z: 9 }, false);
+  viewer.client.write("held_item_slot", { slotId: 6 }); // A button that leaves it paused.
   attack(viewer, life.cow.id);
-  dig(viewer, gilded.ground);
-  viewer.client.write("held_item_slot", { slotId: 8 });
+  dig(viewer, gilded.ground, 40);
   viewer.client.write("abilities", { flags: 2 });
+  await viewer.until("the dig to be taken back", () =>
+    viewer.received("acknowledge_player_digging").some(({ sequenceId }) => sequenceId === 40),
+  );
   await settle(pair.watcher);
   assert.deepEqual(heard(), []);
 
@@ -112,8 +114,9 @@ async function visitStage(pair, life, id) {
     ...["message_acknowledgement", "chat_command"],
   ]);
   assert.equal(link.received("teleport_confirm").at(-1).teleportId, teleports.get(link));
+  const bars = ["boss_bar", "action_bar"];
   assert.deepEqual(
-    new Set([...viewer.packets.slice(shown).map(({ name }) => name), ...bars]),
+    new Set([...bars, ...viewer.packets.slice(shown).map(({ name }) => name)]),
     new Set([...bars, "player_info", "player_chat", "system_chat", "keep_alive", "ping"]),
   );
   assert.deepEqual(viewer.bodies(), [ghostOf(viewer)]);
@@ -122,7 +125,9 @@ async function visitStage(pair, life, id) {
   const heardSince = listen(link);
   await viewer.send("leave");
   await pair.assertAlike();
-  assert.deepEqual(new Set([...heardSince(), "position_look"]), new Set(["position_look"]));
+  const echoes = ["position_look", "held_item_slot"];
+  assert.deepEqual(new Set([...heardSince(), ...echoes]), new Set(echoes));
+  assert.equal(link.received("held_item_slot").at(-1).slotId, viewer.hud.slot);
   assert.deepEqual(link.self.position, { x: 10.5, y: 64, z: 11.5 });
 
   step(viewer, { x: 10.25, y: 64, z: 11.5 });
