@@ -114,7 +114,9 @@ class Attacker {
   #lastStall = 0;
 
   constructor(viewer, victim, ping) {
-    Object.assign(this, { viewer, ping, victimId: victim.world.self.id });
+    this.viewer = viewer;
+    this.ping = ping;
+    this.victimId = victim.world.self.id;
     viewer.bot.physicsEnabled = true;
     viewer.bot.on("physicsTick", () => this.#tick());
     viewer.bot.on("entityMoved", ({ id }) => {
@@ -199,8 +201,10 @@ test("an honest bot's range starts within the legal reach, and a long one's beyo
     assert.equal(rows.length, blows.length);
     const measured = blows.map((blow, i) => ({ ...blow, ...rows[i], seen: blow.reach }));
     const timely = measured.filter((blow) => blow.timely);
-    const account = timely.map((b) => `${b.seen.toFixed(2)} as ${b.reach_low}-${b.reach_high}`);
-    t.diagnostic(`${ping} ms: ${account.join(", ")}`);
+    const account = timely
+      .map((b) => `${b.seen.toFixed(2)} as ${b.reach_low}-${b.reach_high}`)
+      .join(", ");
+    t.diagnostic(`${ping} ms: ${account}`);
 
     assert(rows.every((row) => row.ping >= ping - 2));
     const honest = timely.filter(({ seen }) => seen <= legalReach);
