@@ -428,7 +428,7 @@ test("the review page", async (suite) => {
       writeFileSync(path.join(folder, secret), secret);
       return ["--key-file", path.join(folder, secret)];
     });
-    const trace = writeDance(t, { ticks: 12_000 });
+    const trace = writeDance(t, { ticks: 600 });
     const [plain, signed] = [
       await importRecording(t, trace),
       await importRecording(t, trace, ...key),
@@ -457,7 +457,9 @@ test("the review page", async (suite) => {
     await expect("Failed verification", /not signed/, plain, ...key);
     await expect("Failed verification", /does not verify/, damaged(signed), ...key);
 
-    const { page, review } = await expect("Failed verification", /does not verify/, damaged(plain));
+    // This one is long enough to have whole blocks on each side of the damage.
+    const long = await importRecording(t, writeDance(t, { ticks: 12_000 }));
+    const { page, review } = await expect("Failed verification", /does not verify/, damaged(long));
     assert.match(await review.text("#no-hits"), /could not be measured/);
     assert.match(await review.text("#facts"), /damaged ticks/);
     await review.goTo(7000);

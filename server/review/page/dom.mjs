@@ -1,4 +1,4 @@
-// Making and finding elements. Text only ever becomes text nodes: the page's policy forbids the rest.
+// Making and finding elements. Text only becomes text nodes: the page's policy forbids the rest.
 
 /** @import { Actor } from "./cast.mjs" */
 

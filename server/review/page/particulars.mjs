@@ -6,7 +6,8 @@
 import { byId, element, nameTag, onClick, quoted, setText } from "./dom.mjs";
 import { calendarTime, clockTime, counted, grouped, printable, worldOf } from "./words.mjs";
 
-/** @typedef {{ tone: "sound" | "plain" | "unsure" | "failed", title: string, text: string }} Finding */
+/** @typedef {"sound" | "plain" | "unsure" | "failed"} Tone */
+/** @typedef {{ tone: Tone, title: string, text: string }} Finding */
 
 /**
  * The worst that is true of it.

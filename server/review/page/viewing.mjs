@@ -35,8 +35,8 @@ export class Viewing {
 
   /**
    * @param {Recording} recording
-   * @param {(fault: unknown) => void} onFault Motion is read as it is needed, so a fault in the file
-   *   may come to light at any time.
+   * @param {(fault: unknown) => void} onFault Motion is read as it is needed, so a fault in the
+   *   file may come to light at any time.
    */
   constructor(recording, onFault) {
     this.#onFault = onFault;
