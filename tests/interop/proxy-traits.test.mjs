@@ -68,6 +68,7 @@ test("a capture has reach, scale, effects, knockback, ping and the sky, on every
     }
     await sleep(110);
   };
+  await sleep(1000); // The black box notes ping once a second.
   await settle();
   duels.forEach(([ann, bob], index) => {
     bob.bundle(() => {
