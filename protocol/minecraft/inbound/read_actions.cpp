@@ -29,20 +29,20 @@ std::optional<EntityId> read_optional_entity(Packet& in) {
   return id > 0 ? std::optional{id - 1} : std::nullopt;
 }
 
-/// The client that has lately asked to attack this entity. Each asking is good for one hit.
-View* claim_attack(EntityId victim, Realm::State& realm) {
+/// The client that has lately asked to attack this body. Each asking is good for one hit.
+View* claim_attack(const Body& victim, Realm::State& realm) {
   constexpr std::int64_t ticks_to_land = 10;
   View* attacker = nullptr;
   Tick latest = realm.open - ticks_to_land;
   for (View* view : realm.views) {
-    const Body* body = view->bodies.find(victim);
-    if (body && body->clicked > latest && view->own_body()) {
+    const Body* body = view->bodies.find(victim.entity);
+    if (body && body->figure == victim.figure && body->clicked > latest && view->own_body()) {
       attacker = view;
       latest = *body->clicked;
     }
   }
   if (attacker) {
-    attacker->bodies.edit(victim)->clicked.reset();
+    attacker->bodies.edit(victim.entity)->clicked.reset();
   }
   return attacker;
 }
@@ -58,7 +58,7 @@ void note_bare_hurt(const Body& seen, Realm::State& realm) {
   Body& victim = *bodies.front();
   View& speaker = **std::ranges::find_if(
       realm.views, [&](const View* view) { return view->bodies.find(victim.entity) == &victim; });
-  View* attacker = claim_attack(seen.entity, realm);
+  View* attacker = claim_attack(seen, realm);
   if (attacker == nullptr) {
     speaker.blows.flinch(victim.id);
     return;

@@ -1,6 +1,7 @@
 // The packets that a live client sends.
 
 #include <array>
+#include <cmath>
 #include <string>
 #include <utility>
 #include <vector>
@@ -54,14 +55,30 @@ Inventory::Change read_clicked_item(std::int16_t slot, Packet& in, const View& v
   return {slot, item.to_string(), hides_looks};
 }
 
+/// Null unless the client's own player is alive and in the game. A client can ask for anything, and
+/// must not be credited with what others then do.
+const Body* able_body(const View& view) {
+  const Body* own = view.bodies.find(view.own_id);
+  return own && !own->dead && !own->adrift && !own->spectating ? own : nullptr;
+}
+
 void note_attack(EntityId victim, const Packet& in, View& view) {
-  if (Body* body = in.done() ? view.bodies.edit(victim) : nullptr) {
+  const bool could_land = in.done() && able_body(view) && !view.is_own(victim);
+  if (Body* body = could_land ? view.bodies.edit(victim) : nullptr) {
     body->clicked = view.realm.open;
   }
 }
 
 void attempt(Handiwork::Deed deed, BlockPos at, View& view) {
-  view.self->handiwork.attempt(deed, at, view.world, view.realm.feed, view.realm.open);
+  constexpr double longest_arm = 10;  // From the feet, with room to spare in creative mode.
+  const Body* own = able_body(view);
+  if (own == nullptr) {
+    return;
+  }
+  if (const Vec3 way = centre_of(at) - own->sample.position;
+      std::hypot(way.x, way.y, way.z) <= longest_arm) {
+    view.self->handiwork.attempt(deed, at, view.world, view.realm.feed, view.realm.open);
+  }
 }
 
 }  // namespace

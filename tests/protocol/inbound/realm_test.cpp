@@ -338,6 +338,43 @@ TEST_CASE("a hurt with no damage event is the attack of the client that asked fo
   CHECK(std::ranges::count(server.calls, "1 hit 2") == 1);
 }
 
+TEST_CASE("a client that asks for an attack which it cannot make takes nobody's hit") {
+  Server server;
+  const auto attack = [&](int attacker) {
+    server.reply(attacker, server.packet(Reply::use_entity, bob, 1, false));
+    server.tick();
+  };
+  pair_up(server);
+  server.join(cat, "Cat");
+  server.show(cat, bob, "Bob");
+  server.tick();
+  attack(ann);
+
+  SECTION("on its own player") {
+    attack(bob);
+  }
+  SECTION("while it is dead") {
+    server.send(cat, server.packet(Play::update_health, 0.0F, 0, 0.0F));
+    attack(cat);
+  }
+  SECTION("while it is a spectator") {
+    server.send(cat, server.packet(Play::game_state_change, U8{3}, 3.0F));
+    attack(cat);
+  }
+  SECTION("on another body with the same id") {
+    server.send(cat, server.packet(Play::entity_destroy, 1, bob));
+    const int kind = server.version().entities().find("zombie")->id;
+    server.send(cat,
+                server.packet(Play::spawn_entity, bob, uuid_of(zombie), kind, start, zeros(10)));
+    attack(cat);
+  }
+  server.send(ann, server.packet(Play::animation, bob, U8{1}));
+
+  const auto attacks = server.marks(marks::attack);
+  REQUIRE(attacks.size() == 1);
+  CHECK(attacks[0].actor == server.index(ann));
+}
+
 TEST_CASE("the blocks that a player breaks and places are marked, if the server agrees") {
   Server server;
   const auto dig = [&](BlockPos at) {
@@ -345,19 +382,31 @@ TEST_CASE("the blocks that a player breaks and places are marked, if the server 
   };
   server.join(ann, "Ann");
   server.send(ann, server.chunk(0, 0, repeated(server.section_of("stone"), 24)));
-  dig({1, 1, 1});
-  dig({5, 5, 5});
+  dig({1, 63, 1});
+  dig({2, 63, 2});
   server.tick();
-  server.send(ann, server.packet(Play::block_change, BlockPos{1, 1, 1}, server.state("air")));
+  server.send(ann, server.packet(Play::block_change, BlockPos{1, 63, 1}, server.state("air")));
   server.tick();
-  server.reply(ann, server.packet(Reply::block_place, 0, BlockPos{1, 0, 1}, 1, zeros(15)));
-  server.send(ann, server.packet(Play::block_change, BlockPos{1, 1, 1}, server.state("obsidian")));
+  server.reply(ann, server.packet(Reply::block_place, 0, BlockPos{1, 62, 1}, 1, zeros(15)));
+  server.send(ann, server.packet(Play::block_change, BlockPos{1, 63, 1}, server.state("obsidian")));
 
   const auto deeds = server.marks(marks::block);
   REQUIRE(deeds.size() == 2);
   CHECK((deeds[0].text == "minecraft:stone" && deeds[0].number(0) == 0));
   CHECK((deeds[1].text == "minecraft:obsidian" && deeds[1].number(0) == 1));
-  CHECK(deeds[1].place == Vec3{1.5, 1.5, 1.5});
+  CHECK(deeds[1].place == Vec3{1.5, 63.5, 1.5});
+}
+
+TEST_CASE("a client is not credited with a block that is out of its reach") {
+  Server server;
+  const auto [at, deeds] =
+      GENERATE(std::pair{BlockPos{5, 63, 0}, 1U}, std::pair{BlockPos{15, 63, 0}, 0U});
+  server.join(ann, "Ann");
+  server.send(ann, server.chunk(0, 0, repeated(server.section_of("stone"), 24)));
+  server.reply(ann, server.packet(Reply::block_dig, 2, at, U8{1}, 1));
+  server.send(ann, server.packet(Play::block_change, at, server.state("air")));
+
+  CHECK(server.marks(marks::block).size() == deeds);
 }
 
 TEST_CASE("ping is the time that a client takes to answer") {
