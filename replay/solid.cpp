@@ -18,11 +18,7 @@ void Solid::tick() {
     Place& place = places_.at(at);
 
     // Water flows and sand falls, so what we last wrote says nothing of what is there.
-    const std::string there = read_(at);
-    if (!place.original) {
-      place.original = there;
-    }
-    if (const std::string& block = place.wanted ? *place.wanted : *place.original; block != there) {
+    if (const std::string block = place.wanted.value_or(place.original); block != read_(at)) {
       world_->block(at, block);
     }
 
@@ -48,7 +44,10 @@ void Solid::undo() {
 }
 
 void Solid::block(BlockPos at, std::string_view block) {
-  want(at, places_[at], std::string{block});
+  // Now, since a write to a neighbour could break a door or a torch before its own turn comes.
+  const auto place =
+      places_.contains(at) ? places_.find(at) : places_.emplace(at, Place{read_(at)}).first;
+  want(at, place->second, std::string{block});
 }
 
 void Solid::scene(const Scene& scene, BlockPos anchor) {

@@ -21,7 +21,7 @@ afterimage_strict(afterimage_page)
 target_include_directories(afterimage_page PRIVATE ..)
 
 target_sources(afterimage_server PRIVATE
-  check.cpp
+  check.cpp circumstances.cpp
   document.cpp
   fighter.cpp
   ground.cpp

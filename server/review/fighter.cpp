@@ -62,14 +62,23 @@ Result<> Fighter::read_ping(Tick hit) {
     }
   };
   return reel.for_each_segment(hit - second, hit + longest_between_pings * second, gather).map([&] {
-    ping_.least = pings.empty() ? 0 : std::ranges::min(pings) * (1 - ping_jitter);
-    ping_.most =
-        pings.empty() ? worst_unmeasured_ping : std::ranges::max(pings) * (1 + ping_jitter);
+    if (!pings.empty()) {
+      const auto [least, most] = std::ranges::minmax(pings);
+      // One measurement alone may be a spike.
+      ping_.least = least < most ? least * (1 - ping_jitter) : 0;
+      ping_.most = most * (1 + ping_jitter);
+      ping_.unsteady = most > 1.5 * least + 50;
+    }
+    // The tab list's ping starts at 0, and takes minutes to catch up.
+    if (pings.empty() || !actor().first_hand) {
+      ping_.least = 0;
+      ping_.most = std::max(ping_.most, worst_unmeasured_ping);
+    }
   });
 }
 
 Result<> Fighter::read_path(Tick hit, double others_ping) {
-  const auto span = std::llround(ticks_in(std::max(ping_.most, others_ping) + 1000, *replay_));
+  const auto span = std::llround(ticks_in(ping_.most + others_ping + 2000, *replay_));
   const Scene& scene = replay_->scene_at(hit);
   const Tick first = std::max(hit - span, scene.first);
   const Tick last = std::min(hit + span, scene.last);

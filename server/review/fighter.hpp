@@ -24,10 +24,11 @@ class Fighter {
     std::optional<double> measured;
     double least = 0;  ///< What it may have been just then.
     double most = 0;
+    bool unsteady = false;
   };
 
-  /// Absent if they were not there at `hit`, or the tick before. Their path is read for a second
-  /// more than their own ping or `others_ping`, each way. `replay` must outlive it.
+  /// Absent if they were not there at `hit`, or the tick before. Their path is read for their own
+  /// ping, `others_ping` and two seconds, each way. `replay` must outlive it.
   static Result<std::optional<Fighter>> read(const Replay& replay, ActorIndex index, Tick hit,
                                              double others_ping = 0);
 

@@ -22,21 +22,26 @@ constexpr double mob_interval = 3 * server_tick;
 /// How long a client takes to glide to it.
 constexpr double smoothing = 3 * server_tick;
 
-/// Both ends are included.
-struct Span {
-  Tick first;
-  Tick last;
-};
+/// In order.
+using Span = std::vector<Tick>;
 
-/// From `before` milliseconds before `tick` to `after` after it, rounded outwards.
+/// From `before` milliseconds before `tick` to `after` after it, rounded outwards. In a fast
+/// recording it has only a tick for each of the game's, or the search would take for ever.
 Span around(Tick tick, double before, double after, const Replay& replay) {
-  return {tick - std::llround(std::ceil(ticks_in(before, replay))),
-          tick + std::llround(std::ceil(ticks_in(after, replay)))};
+  const Tick last = tick + std::llround(std::ceil(ticks_in(after, replay)));
+  const auto stride = std::max(std::llround(ticks_in(server_tick, replay)), 1LL);
+  Span span;
+  for (Tick at = tick - std::llround(std::ceil(ticks_in(before, replay))); at < last;
+       at = at + stride) {
+    span.push_back(at);
+  }
+  span.push_back(last);
+  return span;
 }
 
-std::set<Pose> poses_in(Span span, const Fighter& fighter) {
+std::set<Pose> poses_in(const Span& span, const Fighter& fighter) {
   std::set<Pose> poses;
-  for (Tick tick = span.first; tick <= span.last; ++tick) {
+  for (const Tick tick : span) {
     poses.insert(fighter.at(tick).pose);
   }
   return poses;
@@ -50,12 +55,13 @@ struct Stance {
 };
 
 /// Widens `bounds` to take in the victim as they were anywhere in `seen`, or between such places.
-void allow_for(const Stance& stance, const Fighter& victim, Span seen, Hindsight& bounds) {
+void allow_for(const Stance& stance, const Fighter& victim, const Span& seen, Hindsight& bounds) {
   std::vector<Vec3> eyes;  // As from the victim's feet, so that their box stands still.
-  for (Tick tick = seen.first; tick <= seen.last; ++tick) {
+  eyes.reserve(seen.size());
+  for (const Tick tick : seen) {
     eyes.push_back(stance.eye - victim.at(tick).position);
   }
-  const double doubt = stance.doubt + victim.doubt(seen.first);
+  const double doubt = stance.doubt + victim.doubt(seen.front());
 
   for (const Pose pose : poses_in(seen, victim)) {
     const Box box = victim.hitbox(pose);
@@ -65,7 +71,9 @@ void allow_for(const Stance& stance, const Fighter& victim, Span seen, Hindsight
     for (const Vec3 eye : eyes) {
       bounds.most_reach = std::max(bounds.most_reach, distance(box, eye) + doubt);
       for (const Vec3 way : stance.gazes) {
-        bounds.least_angle = std::min(bounds.least_angle, angle_to(widened, eye, way));
+        if (bounds.least_angle > 0) {
+          bounds.least_angle = std::min(bounds.least_angle, angle_to(widened, eye, way));
+        }
       }
     }
   }
@@ -85,17 +93,19 @@ Hindsight reconstruct(const Replay& replay, Tick hit, const Fighter& attacker,
   const bool exact = attacker.actor().first_hand;
   const double early = exact ? 0 : ping.most;
   const double late = exact ? 0 : player_interval + server_tick;
+  // If it is the victim's own, their moves are in it a ping before they hear of the hit.
+  const double victims_ping = exact ? 0 : victim.ping().most;
+  // A slow second may have been one long stall, through which the recording's clock ran on.
+  const double stall = pace < steady_pace ? 1000 * (1 - pace) : 0;
 
   Hindsight bounds{std::numeric_limits<double>::infinity(), 0, 180};
-  const Span clicked = around(hit, handling, server_tick, replay);
-  for (Tick click = clicked.first; click <= clicked.last; ++click) {
-    const Span seen = around(click, longest_lag, -shortest_lag, replay);
-    const Span stood = around(click, early, late, replay);
-    for (Tick tick = stood.first; tick <= stood.last; ++tick) {
+  for (const Tick click : around(hit, handling + stall, server_tick, replay)) {
+    const Span seen = around(click, longest_lag + victims_ping, -shortest_lag, replay);
+    for (const Tick tick : around(click, early, late, replay)) {
       // A client clicks before it tells of its turn, and sneaks before the server says so.
       const Span told = around(tick, 0, 2 * server_tick, replay);
       Stance stance{.doubt = attacker.doubt(tick)};
-      for (Tick look = told.first; look <= told.last; ++look) {
+      for (const Tick look : told) {
         const Sample& sample = attacker.at(look);
         stance.gazes.push_back(gaze(sample.head_yaw.value_or(sample.yaw), sample.pitch));
       }

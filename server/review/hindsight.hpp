@@ -13,6 +13,9 @@ struct Hindsight {
   double least_angle;
 };
 
+/// A `pace` from this up is only the noise of measuring it.
+inline constexpr double steady_pace = 0.95;
+
 /// `pace` is how fast the server was running, as a part of its full rate.
 Hindsight reconstruct(const Replay& replay, Tick hit, const Fighter& attacker,
                       const Fighter& victim, double pace);

@@ -11,6 +11,7 @@
 #include "minecraft/hitbox.hpp"
 #include "minecraft/names.hpp"
 #include "reel.hpp"
+#include "review/circumstances.hpp"
 #include "review/fighter.hpp"
 #include "review/hindsight.hpp"
 
@@ -19,8 +20,6 @@ namespace {
 
 /// Milliseconds in which a knockback has all but spent itself.
 constexpr double flight = 500;
-/// Milliseconds by which a server's news of a knockback may follow that of the hit.
-constexpr double knockback_delay = 100;
 
 Vec3 level(Vec3 way) {
   return {way.x, 0, way.z};
@@ -44,26 +43,24 @@ std::optional<double> furthest_along(Vec3 way, const Fighter& victim, Tick first
 /// Looks into one attack.
 class Inquest {
  public:
-  /// `nearby` has the marks from the attack's tick to that of the latest knockback.
-  Inquest(const Replay& replay, const RecordedMark& attack, std::vector<RecordedMark> nearby,
+  Inquest(const Replay& replay, const RecordedMark& attack, const Circumstances& circumstances,
           Fighter attacker, Fighter victim)
       : replay_{&replay},
         attack_{&attack},
-        nearby_{std::move(nearby)},
+        around_{circumstances},
         attacker_{std::move(attacker)},
         victim_{std::move(victim)},
         hit_{attack.tick, *attack.actor, *attack.target} {}
 
-  Hit conclude(std::span<const std::string> labels, std::optional<double> tps) && {
-    const double pace =
-        std::clamp(tps.value_or(replay_->tick_rate()) / replay_->tick_rate(), 0.0, 1.0);
+  Hit conclude(std::span<const std::string> labels) && {
+    const double pace = around_.tps / replay_->tick_rate();
     measure_reach(pace);
     measure_knockback();
 
     note_manner();
     note_attacker(labels[static_cast<std::size_t>(hit_.attacker)]);
     note_victim(labels[static_cast<std::size_t>(hit_.victim)]);
-    note_if(pace < 0.9, "server at {:.0f} TPS", tps.value_or(0));
+    note_if(pace < steady_pace, "server at {:.0f} TPS", around_.tps);
     return std::move(hit_);
   }
 
@@ -78,20 +75,18 @@ class Inquest {
     hit_.angle = angle_to(box, hit_.eye, gaze(from.head_yaw.value_or(from.yaw), from.pitch));
 
     const Hindsight bounds = reconstruct(*replay_, hit_.tick, attacker_, victim_, pace);
-    hit_.reach_low = bounds.least_reach;
-    hit_.reach_high = bounds.most_reach;
-    hit_.angle_low = bounds.least_angle;
+    // Sweeps and spears are judged by the server, so its view always counts.
+    hit_.reach_low = std::min(bounds.least_reach, hit_.reach);
+    hit_.reach_high = std::max(bounds.most_reach, hit_.reach);
+    hit_.angle_low = std::min(bounds.least_angle, hit_.angle);
     hit_.ping = attacker_.ping().measured;
-    hit_.usual_reach = minecraft::usual_reach(held(), attacker_.track<double>(tracks::reach));
+    hit_.usual_reach = around_.usual_reach;
   }
 
   void measure_knockback() {
     Vec3 way = level(victim_.at(hit_.tick).position - attacker_.at(hit_.tick).position);
-    const auto push = std::ranges::find_if(nearby_, [this](const RecordedMark& mark) {
-      return mark.kind == marks::knockback && mark.actor == hit_.victim;
-    });
-    if (push != nearby_.end()) {
-      const Vec3 given{push->number(0), 0, push->number(2)};
+    if (around_.push) {
+      const Vec3 given = level(*around_.push);
       hit_.knockback_given = length(given);
       way = length(given) > 0 ? given : way;
     }
@@ -119,10 +114,10 @@ class Inquest {
     note_if((manner & marks::Hit::knockback) != 0, "sprint hit");
     note_if((manner & marks::Hit::on_shield) != 0, "on a shield");
 
-    const auto struck = std::ranges::count_if(nearby_, [this](const RecordedMark& mark) {
-      return mark.kind == marks::attack && mark.tick == hit_.tick && mark.actor == hit_.attacker;
-    });
-    note_if(struck > 1, "one of {} struck at once, as by a sweep, which needs no aim", struck);
+    note_if(around_.struck > 1, "one of {} struck at once, as by a sweep, which needs no aim",
+            around_.struck);
+    note_if(!around_.swung && replay_->mark_counts().contains(marks::swing),
+            "no swing, as when a plugin deals the damage");
   }
 
   void note_attacker(std::string_view name) {
@@ -132,10 +127,9 @@ class Inquest {
     note_body(attacker_, name);
     note_if(!attacker_.actor().first_hand, "{}: recorded at second hand", name);
 
-    const auto& [ping, least, most] = attacker_.ping();
-    note_if(!ping, "ping unknown");
-    note_if(ping && most > 2 * least + 50, "ping unsteady: {:.0f} to {:.0f} ms allowed for", least,
-            most);
+    const Fighter::Ping& ping = attacker_.ping();
+    note_if(!ping.measured, "ping unknown");
+    note_if(ping.unsteady, "ping unsteady: {:.0f} to {:.0f} ms allowed for", ping.least, ping.most);
   }
 
   void note_victim(std::string_view name) {
@@ -170,7 +164,7 @@ class Inquest {
 
   const Replay* replay_;
   const RecordedMark* attack_;
-  std::vector<RecordedMark> nearby_;
+  Circumstances around_;
   Fighter attacker_;
   Fighter victim_;
   Hit hit_;
@@ -194,15 +188,11 @@ Result<std::optional<Hit>> examine(const Replay& replay, const RecordedMark& att
   if (!victim || !*victim) {
     return victim.map([](const auto& /*nobody*/) { return std::optional<Hit>{}; });
   }
-  return replay.marks(tick, tick + std::llround(ticks_in(knockback_delay, replay)))
-      .and_then([&](std::vector<RecordedMark>&& nearby) {
-        return replay.last(tracks::tps, std::nullopt, tick).map([&](const Value<ActorIndex>& tps) {
-          const double* rate = std::get_if<double>(&tps);
-          return std::optional{
-              Inquest{replay, attack, std::move(nearby), std::move(**attacker), std::move(**victim)}
-                  .conclude(labels, rate ? std::optional{*rate} : std::nullopt)};
-        });
-      });
+  return circumstances_of(replay, attack).map([&](const Circumstances& around) {
+    return std::optional{
+        Inquest{replay, attack, around, std::move(**attacker), std::move(**victim)}.conclude(
+            labels)};
+  });
 }
 
 }  // namespace

@@ -95,6 +95,20 @@ TEST_CASE("a solid that is destroyed early still puts everything back") {
   CHECK(world.changed.empty());
 }
 
+TEST_CASE("a block that an earlier write knocks off is still put back") {
+  RealWorld world;
+  world.changed[{199, 0, 99}] = "torch";
+  {
+    Solid solid{world, world.reader()};
+    Playback playback{crater(20'000), solid};
+    must(playback.advance(50ms));
+    solid.tick();
+    world.changed[{199, 0, 99}] = "air";
+    world.settle(solid);
+  }
+  CHECK(world.changed == std::map<BlockPos, std::string>{{{199, 0, 99}, "torch"}});
+}
+
 TEST_CASE("through seeks and scenes, a solid world is what a private screen shows") {
   const Replay replay = random_game(7, 4, 400).replay;
   REQUIRE(replay.scenes().size() > 1);

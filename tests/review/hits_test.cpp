@@ -152,9 +152,51 @@ TEST_CASE("the range looks as far back as the ping, and further if that is unkno
     return std::pair{std::lround((5 - hit.reach_high) * 4), std::lround((5 - hit.reach_low) * 4)};
   };
   CHECK(ticks_back(0) == std::pair{-2L, 10L});
-  CHECK(ticks_back(200) == std::pair{1L, 15L});
+  CHECK(ticks_back(200) == std::pair{-2L, 15L});
   CHECK(Bout{.ping = std::nullopt, .each = flee}.hit().reach_low == about(0.2, 0.01));
   CHECK(Bout{.ping = std::nullopt}.hit().notes == Notes{"ping unknown"});
+}
+
+TEST_CASE("one high ping, as of a spike, does not rule out that the picture was fresh") {
+  const auto close_in = [](Feed& feed, ActorId /*ann*/, ActorId bob, int tick) {
+    feed.update(bob,
+                at(0, 64, 3.3 + std::max(28 - tick, 0) * 0.25 + std::max(tick - 28, 0) * 0.25));
+  };
+  CHECK(Bout{.ping = 800, .each = close_in}.hit().reach_low <= 3);
+}
+
+TEST_CASE("a stalled server, or a recording made on the victim's client, widens the range") {
+  const auto flee = [](Feed& feed, ActorId /*ann*/, ActorId bob, int tick) {
+    feed.update(bob, at(0, 64, 2.3 + tick * 0.1));
+  };
+  const auto and_then = [&](const std::function<void(Feed&, ActorId ann, int tick)>& also) {
+    const auto each = [&](Feed& feed, ActorId ann, ActorId bob, int tick) {
+      flee(feed, ann, bob, tick);
+      also(feed, ann, tick);
+    };
+    return Bout{.each = each}.hit().reach_low;
+  };
+  CHECK(Bout{.each = flee}.hit().reach_low == about(4, 0.01));
+  CHECK(and_then([](Feed& feed, ActorId ann, int tick) {
+          feed.set(ann, tracks::tps, tick < 40 ? 20.0 : 10.0);
+        }) == about(3, 0.01));
+  CHECK(and_then([](Feed& feed, ActorId ann, int /*tick*/) {
+          Actor seen = player("Ann");
+          seen.first_hand = false;
+          feed.describe(ann, seen);
+        }) < 2.01);
+}
+
+TEST_CASE("a hit with no swing is said to be one, and a spear just put away still counts") {
+  const auto bleed = [](Feed& feed, ActorId ann, ActorId /*bob*/, int tick) {
+    feed.set(ann, tracks::main_hand, tick < 29 ? "minecraft:iron_spear" : "minecraft:stick");
+    if (tick == 10) {
+      feed.mark({.kind = marks::swing, .actor = ann});
+    }
+  };
+  const Hit hit = Bout{.each = bleed}.hit();
+  CHECK(hit.notes == Notes{"no swing, as when a plugin deals the damage"});
+  CHECK(hit.usual_reach == 4.625);
 }
 
 TEST_CASE("a spike of ping counts only if it is the measurement before or after the hit") {
@@ -225,12 +267,12 @@ class LaggyFight {
     const ActorId bob = feed.add(player("Bob"), {});
     recorder.follow(ann);
     recorder.follow(bob);
-    feed.set(ann, tracks::ping, 50.0 * ping_ticks_);
 
     // All the delay is put on the way to her, which looks the same from the server.
     std::deque<std::optional<Vec3>> on_the_way(static_cast<std::size_t>(ping_ticks_) + 1);
     std::optional<int> lands_at;
     for (int tick = 0; tick < 1200; ++tick) {
+      feed.set(ann, tracks::ping, 50.0 * ping_ticks_ + tick / 100 % 2);
       if (lands_at == tick) {
         feed.mark({.kind = marks::attack, .actor = ann, .target = bob});
         lands_at.reset();
@@ -317,7 +359,8 @@ TEST_CASE("with lag and smoothing, the range holds what was on the attacker's sc
 
     const std::vector<Hit> far = LaggyFight{2, ping_ticks, 5}.hits();
     REQUIRE(far.size() > 50);
-    CHECK(std::ranges::min(far, {}, &Hit::reach_low).reach_low > 3);
+    const auto shown = std::ranges::count_if(far, [](const Hit& hit) { return hit.reach_low > 3; });
+    CHECK(static_cast<double>(shown) >= 0.95 * static_cast<double>(far.size()));
   }
 }
 

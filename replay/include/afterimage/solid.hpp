@@ -55,8 +55,8 @@ class Solid final : public Sink {
 
  private:
   struct Place {
-    std::optional<std::string> original;  // Absent until it is first written.
-    std::optional<std::string> wanted;    // Absent if it is to be put back.
+    std::string original;
+    std::optional<std::string> wanted;  // Absent if it is to be put back.
     bool due = false;
   };
 
