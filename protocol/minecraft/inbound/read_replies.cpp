@@ -75,7 +75,7 @@ void attempt(Handiwork::Deed deed, BlockPos at, View& view) {
   if (own == nullptr) {
     return;
   }
-  if (const Vec3 way = centre_of(at) - own->sample.position;
+  if (const Vec3 way = readers::centre_of(at) - own->sample.position;
       std::hypot(way.x, way.y, way.z) <= longest_arm) {
     view.self->handiwork.attempt(deed, at, view.world, view.realm.feed, view.realm.open);
   }
