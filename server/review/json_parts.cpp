@@ -1,7 +1,6 @@
 #include "review/json_parts.hpp"
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 #include <nlohmann/json.hpp>
@@ -58,12 +57,23 @@ Part summary_of_scenes(const Replay& replay) {
   return scenes;
 }
 
+const char* signature_name(Check::Signature signature) {
+  switch (signature) {
+    case Check::Signature::checked:
+      return "checked";
+    case Check::Signature::unchecked:
+      return "unchecked";
+    case Check::Signature::none:
+      break;
+  }
+  return "none";
+}
+
 Part summary_of_check(const Check& check, UtcTime at) {
-  constexpr std::array signatures{"none", "unchecked", "checked"};
   return {{"at", iso_time(at)},
           {"digest", check.digest},
           {"complete", check.complete},
-          {"signature", signatures[static_cast<std::size_t>(check.signature)]},
+          {"signature", signature_name(check.signature)},
           {"failure", text_or_null(check.failure)}};
 }
 

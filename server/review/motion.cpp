@@ -1,6 +1,7 @@
 #include "review/motion.hpp"
 
 #include <cmath>
+#include <type_traits>
 #include <variant>
 
 namespace afterimage::review {
@@ -9,6 +10,13 @@ namespace {
 // A stretch closes at either. The browser inflates a whole one to show any frame of it.
 constexpr std::int64_t most_stretch_frames = 2048;
 constexpr std::size_t most_stretch_samples = 65'536;
+// But not before this, however large the cast, since each stretch restates all its tracks.
+constexpr std::int64_t least_stretch_frames = 32;
+
+// page/motion.mjs reads these by number.
+static_assert(static_cast<int>(Pose::crawling) == 2 && static_cast<int>(Pose::dying) == 6);
+static_assert(std::is_same_v<Value<ActorIndex>,
+                             std::variant<std::monostate, double, std::string_view, ActorIndex>>);
 
 /// From the lowest bit: three cues, three bits of pose, and the flags.
 unsigned state_bits(const Sample& sample, unsigned cues) {
@@ -95,7 +103,9 @@ void MotionWriter::end_frame(std::int64_t frame) {
     body.run.add(body.sample, std::exchange(body.cues, 0));
   }
   samples_ += bodies_.size();
-  if (++open_.frames >= most_stretch_frames || samples_ >= most_stretch_samples) {
+  ++open_.frames;
+  const bool is_full = open_.frames >= most_stretch_frames || samples_ >= most_stretch_samples;
+  if (is_full && open_.frames >= least_stretch_frames) {
     flush();
   }
 }

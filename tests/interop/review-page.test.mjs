@@ -175,7 +175,7 @@ test("the review page", async (suite) => {
       hit.victim,
       hit.reach.toFixed(2),
       `${hit.reach_low.toFixed(2)}–${hit.reach_high.toFixed(2)}`,
-      `${hit.angle.toFixed(1)}°`,
+      `${hit.angle.toFixed(1)}°${hit.angle - hit.angle_low < 1 ? "" : `from ${Math.floor(hit.angle_low)}°`}`,
       hit.ping.toFixed(0),
       hit.knockback.moved?.toFixed(2) ?? "–",
       hit.notes.join(""),
@@ -342,7 +342,7 @@ test("the review page", async (suite) => {
 
   await suite.test("keeps markup in names, chat and everything else as text", async (t) => {
     const markup = `</script><!--<img src=x onerror=alert(1)>{script}"'&amp;`;
-    const names = [markup, `\u202eevE\n${"W".repeat(900)}`];
+    const names = [markup, `\u202eevE\u200d\n${"W".repeat(900)}`];
     const [actor, target] = [uuidOf(1), uuidOf(2)];
     const source = await recordPushes(t, 20, (afterimage) => {
       const header = { label: `</title>${markup}`, kind: "duel", attributes: { [markup]: markup } };
@@ -353,12 +353,12 @@ test("the review page", async (suite) => {
         sample: { position: { x: 2 * i, y: 0, z: 0 } },
         tracks: [
           { name: "main_hand", text: markup },
-          { name: "scale", number: 1.5 },
+          { name: "reach", number: 4.5 },
         ],
       }));
       const marks = [
         ...["chat", "death", "attack"].map((kind) => ({ kind, actor, target, text: markup })),
-        { kind: "chat", actor: target, text: "\u2067so \u202bsorry" },
+        { kind: "chat", actor: target, text: "\u2067so\u200b \u202bsorry \u2764\ufe0f" },
       ];
       const blocks = [{ at: { x: 0, y: -1, z: 3 }, became: markup, was: "air" }];
       afterimage.push({ tick: 0, worlds: [{ world: markup, bodies, marks, blocks }] });
@@ -371,12 +371,12 @@ test("the review page", async (suite) => {
     await page.hover("#scrubber");
     await review.drawn();
 
-    const spelt = `[U+202E]evE[U+000A]${"W".repeat(900)}`;
+    const spelt = `[U+202E]evE[U+200D][U+000A]${"W".repeat(900)}`;
     assert.equal(await page.title(), `</title>${markup} · Afterimage`);
-    assert.deepEqual((await review.rows())[0].slice(1, 3), [markup, spelt]);
+    assert.deepEqual((await review.rows())[0].slice(1, 4), [markup, spelt, "1.70of 4.50"]);
     assert.deepEqual(await page.locator("#chat li p").allTextContents(), [
       `${markup} ${markup}`,
-      `${spelt} [U+2067]so [U+202B]sorry`,
+      `${spelt} [U+2067]so[U+200B] [U+202B]sorry \u2764\ufe0f`,
     ]);
     for (const part of [
       "h1",
@@ -523,6 +523,19 @@ test("the review page", async (suite) => {
     const recovered = path.join(scratchFolder(t), "recovered.aimg");
     await succeed("recover", journal, "-o", recovered);
     assert.equal(await (await openExport(t, recovered)).review.text("#seal-title"), "Incomplete");
+  });
+
+  await suite.test("calls a recording incomplete if its recorder left someone out", async (t) => {
+    const source = await recordPushes(t, 20, (afterimage) => {
+      afterimage.on("warning", () => {});
+      const recorder = afterimage.record({ x: 0, y: 64, z: 0 }, { maxActors: 1 }).watch(9);
+      const bodies = [player("Ann").arrives(0), player("Bob").arrives(2)];
+      afterimage.push({ tick: 0, worlds: [{ bodies }] });
+      return recorder.stop();
+    });
+    const { review } = await openExport(t, source);
+    assert.equal(await review.text("#seal-title"), "Incomplete");
+    assert.match(await review.text("#facts"), /Left out1 actor/);
   });
 
   await suite.test("may load nothing, and says when its own file was cut", async (t) => {

@@ -1,6 +1,6 @@
 // Who is in the recording, and what each looks like from above.
 
-import { printable, stemOf } from "./words.mjs";
+import { printableName, stemOf } from "./words.mjs";
 
 /**
  * @typedef {object} ActorRow
@@ -52,7 +52,14 @@ const shapeRules = [
 export function castOf(rows) {
   const actors = rows.map((row, index) => {
     const shape = shapeRules.find(([rule]) => rule.test(stemOf(row.kind)))?.[1] ?? "body";
-    return { ...row, label: printable(row.label), index, shape, lead: false, colour: extraColour };
+    return {
+      ...row,
+      label: printableName(row.label),
+      index,
+      shape,
+      lead: false,
+      colour: extraColour,
+    };
   });
 
   const bodies = actors.filter((actor) => actor.shape === "body");

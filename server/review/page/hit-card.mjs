@@ -4,7 +4,7 @@
 /** @import { Viewing } from "./viewing.mjs" */
 
 import { byId, nameTag, onClick, setText } from "./dom.mjs";
-import { quotedNote, rangeOf } from "./hit-table.mjs";
+import { leastAngleOf, quotedNote, rangeOf } from "./hit-table.mjs";
 import { counted, figure } from "./words.mjs";
 
 /**
@@ -32,7 +32,7 @@ export function showHitCard(viewing, table) {
       range: rangeOf(hit),
       usual: figure(hit.usual_reach, 2),
       angle: figure(hit.angle, 1, "°"),
-      "angle-low": hit.angle_low < hit.angle ? `from ${figure(hit.angle_low, 1, "°")}` : "",
+      "angle-low": leastAngleOf(hit),
       ping: figure(hit.ping, 0, " ms"),
       moved: figure(moved, 2),
       given: given === null ? "" : `at ${figure(given, 2)}/tick`,

@@ -13,13 +13,28 @@ const sortKeys = {
   time: (hit) => hit.index,
   reach: (hit) => hit.reach,
   range: (hit) => hit.reach_low,
-  angle: (hit) => hit.angle,
+  angle: (hit) => hit.angle_low,
   ping: (hit) => hit.ping,
   knockback: (hit) => hit.knockback.moved,
 };
 
 /** @param {Hit} hit */
 export const rangeOf = (hit) => `${figure(hit.reach_low, 2)}–${figure(hit.reach_high, 2)}`;
+
+/**
+ * The least that it may have been on their screen, if that is a degree or more under the server's.
+ *
+ * @param {Hit} hit
+ */
+export const leastAngleOf = (hit) =>
+  hit.angle - hit.angle_low >= 1 ? `from ${Math.floor(hit.angle_low)}°` : "";
+
+/**
+ * What the game allows this attacker, if it is not what it allows most.
+ *
+ * @param {Hit} hit
+ */
+const unusualReachOf = (hit) => (hit.usual_reach === 3 ? "" : `of ${figure(hit.usual_reach, 2)}`);
 
 /** @param {string} note */
 export const quotedNote = (note) => quoted(printable(note));
@@ -128,9 +143,9 @@ export class HitTable {
       element("td", "when", button),
       element("td", "attacker", nameTag(hit.attacker)),
       element("td", "victim", nameTag(hit.victim)),
-      element("td", "reach", figure(hit.reach, 2)),
+      element("td", "reach", figure(hit.reach, 2), element("small", "", unusualReachOf(hit))),
       element("td", "range", element("span", "", rangeOf(hit)), gaugeOf(hit)),
-      element("td", "angle", figure(hit.angle, 1, "°")),
+      element("td", "angle", figure(hit.angle, 1, "°"), element("small", "", leastAngleOf(hit))),
       element("td", "ping", figure(hit.ping, 0)),
       element("td", "knockback", figure(hit.knockback.moved, 2)),
       element("td", "notes", ...notes.map(quotedNote)),

@@ -41,6 +41,11 @@ function findingOf({ check, damage, lostSections, dropped }) {
     const text = "It was cut short, or recovered from a journal or a damaged file, so parts of it";
     return { tone: "unsure", title: "Incomplete", text: `${text} may be missing. ${signature}` };
   }
+  if (Object.values(dropped).some(Boolean)) {
+    const text =
+      "Every byte of it was checked, but its recorder reached a limit and left some out.";
+    return { tone: "unsure", title: "Incomplete", text: `${text} ${signature}` };
+  }
   const text = `Every byte of it was checked. ${signature}`;
   return signed
     ? { tone: "sound", title: "Whole and signed", text }

@@ -1,17 +1,28 @@
 // How things are put to people.
 
-/** What could reorder or break the text around it, and so pass one name off as another. */
-const hiddenControls = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+/** What cannot be seen, or could reorder or break the text around it. */
+const unseen = /[\p{Cc}\p{Default_Ignorable_Code_Point}\u2028\u2029]/gu;
+/** Those of them that emoji and some scripts need. */
+const joiners = /[\p{Join_Control}\p{Variation_Selector}]/u;
+
+/** @param {string} character */
+function speltOut(character) {
+  return `[U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`;
+}
 
 /**
- * Somebody's text, with each control character spelt out.
+ * Somebody's text, with what is hidden in it spelt out.
  *
  * @param {string} text
  */
-export function printable(text) {
-  const code = (/** @type {string} */ control) => control.charCodeAt(0).toString(16).toUpperCase();
-  return text.replace(hiddenControls, (control) => `[U+${code(control).padStart(4, "0")}]`);
-}
+export const printable = (text) => text.replace(unseen, (c) => (joiners.test(c) ? c : speltOut(c)));
+
+/**
+ * The same with no exceptions, so that nothing unseen passes one name off as another.
+ *
+ * @param {string} name
+ */
+export const printableName = (name) => name.replace(unseen, speltOut);
 
 /**
  * `minecraft:iron_sword[glint=true]` becomes `iron sword`.
