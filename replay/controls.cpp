@@ -1,6 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 #include <string>
+#include <utility>
 
 #include <afterimage/controls.hpp>
 
@@ -15,36 +18,52 @@ bool is_wanted(std::string_view kind, std::string_view wanted) {
   return wanted.empty() ? kind == marks::attack || kind == marks::death : kind == wanted;
 }
 
-/// The tick of the nearest such mark, at `from` or beyond it. It decodes no further than that.
-Result<Tick> find_mark(const Replay& replay, std::string_view kind, Tick from, Direction way) {
-  const bool has_any = std::ranges::any_of(
-      replay.mark_counts(), [&](const auto& count) { return is_wanted(count.first, kind); });
+using KindsSearched = std::map<Tick, std::set<std::string>>;
 
-  for (Tick tick = from; has_any && replay.first_tick() <= tick && tick <= replay.last_tick();) {
+/// The tick of the nearest such mark, at `from` or beyond it. It decodes no further than that, and
+/// no segment that is known to have none.
+Result<Tick> find_mark(const Replay& replay, KindsSearched& searched, std::string_view kind,
+                       Tick from, Direction way) {
+  const auto wanted = [kind](std::string_view other) { return is_wanted(other, kind); };
+  const bool has_any = std::ranges::any_of(replay.mark_counts(), wanted, [](const auto& count) {
+    return std::string_view{count.first};
+  });
+
+  for (Tick next = from; has_any && replay.first_tick() <= next && next <= replay.last_tick();) {
+    const TickRange range =
+        *std::ranges::lower_bound(replay.reel().contents().segments, next, {}, &TickRange::last);
+    const Tick end = way == Direction::on ? range.last() : range.first;
+    const Tick tick = std::exchange(next, end + static_cast<std::int64_t>(way));
+    if (const auto known = searched.find(range.first);
+        known != searched.end() && std::ranges::none_of(known->second, wanted)) {
+      continue;
+    }
+
     const Result<SegmentPtr> segment = replay.reel().segment_at(tick);
     if (!segment) {
       return fail(segment.error());
     }
-    const Tick end = way == Direction::on ? (*segment)->range.last() : (*segment)->range.first;
+    std::set<std::string>& kinds = searched[range.first];
     std::optional<Tick> nearest;
-    for (const RecordedMark& mark :
-         (*segment)->marks_in(std::min(tick, end), std::max(tick, end))) {
-      if (is_wanted(mark.kind, kind) && (way == Direction::back || !nearest)) {
+    for (const RecordedMark& mark : (*segment)->marks) {
+      kinds.insert(mark.kind);
+      if (wanted(mark.kind) &&
+          (way == Direction::back ? mark.tick <= tick : mark.tick >= tick && !nearest)) {
         nearest = mark.tick;
       }
     }
     if (nearest) {
       return *nearest;
     }
-    tick = end + static_cast<std::int64_t>(way);
   }
   return fail(Errc::invalid, std::string{"there is no "} +
                                  (way == Direction::on ? "later " : "earlier ") +
                                  std::string{kind.empty() ? "attack or death" : kind});
 }
 
-Result<> seek_ahead_of(Playback& playback, std::string_view kind, Tick from, Direction way) {
-  return find_mark(playback.replay(), kind, from, way).and_then([&](Tick mark) {
+Result<> seek_ahead_of(Playback& playback, KindsSearched& searched, std::string_view kind,
+                       Tick from, Direction way) {
+  return find_mark(playback.replay(), searched, kind, from, way).and_then([&](Tick mark) {
     return playback.seek(mark - playback.replay().tick_rate());
   });
 }
@@ -113,7 +132,8 @@ Result<> Controls::restart() {
 
 Result<> Controls::next(std::string_view kind) {
   const Tick landed_for = playback_->tick() + playback_->replay().tick_rate();
-  return seek_ahead_of(*playback_, kind, landed_for + 1, Direction::on);
+  return seek_ahead_of(*playback_, playback_->state_->kinds_searched, kind, landed_for + 1,
+                       Direction::on);
 }
 
 Result<> Controls::previous(std::string_view kind) {
@@ -122,7 +142,7 @@ Result<> Controls::previous(std::string_view kind) {
   // At the start there is nowhere earlier to land.
   const bool undoes_next = playback_->paused() && now > replay.first_tick();
   const Tick from = undoes_next ? std::min(now + replay.tick_rate() - 1, replay.last_tick()) : now;
-  return seek_ahead_of(*playback_, kind, from, Direction::back);
+  return seek_ahead_of(*playback_, playback_->state_->kinds_searched, kind, from, Direction::back);
 }
 
 Result<> Controls::follow(std::optional<ActorIndex> actor) {

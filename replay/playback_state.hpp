@@ -2,8 +2,11 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <optional>
+#include <set>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <afterimage/playback.hpp>
@@ -50,6 +53,10 @@ struct Playback::State {
   std::function<void(const RecordedMark&)> on_mark;
   std::function<void()> on_end;
   Picture shown;
+
+  /// The kinds of mark in each segment that has been searched, by its first tick. A long recording
+  /// does not fit the reel's cache, and would be decoded again at each press of `next`.
+  std::map<Tick, std::set<std::string>> kinds_searched;
 
  private:
   Result<> survey(Tick tick, std::optional<Tick> play_from);

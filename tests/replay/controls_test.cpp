@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <memory>
 #include <set>
 #include <string>
 #include <utility>
@@ -7,6 +8,7 @@
 
 #include <afterimage/controls.hpp>
 
+#include "reel.hpp"
 #include "support/games.hpp"
 #include "testing.hpp"
 
@@ -132,6 +134,54 @@ TEST_CASE("next and previous find marks in any segment") {
   CHECK(playback.tick() == Tick{34'080});
   must(Controls{playback}.previous("lap"));
   CHECK(playback.tick() == Tick{580});
+}
+
+/// A recording's first segment, and then its second over and over.
+struct RepeatingArchive final : Archive {
+  explicit RepeatingArchive(const Archive& archive) : original{&archive} {}
+
+  Result<Bytes> segment(std::size_t index) const override {
+    ++reads;
+    return original->segment(std::min<std::size_t>(index, 1));
+  }
+  Result<std::vector<LoggedChange>> block_changes() const override {
+    return original->block_changes();
+  }
+  Result<SectionPtr> section(std::size_t index) const override { return original->section(index); }
+
+  const Archive* original;
+  mutable std::size_t reads = 0;
+};
+
+TEST_CASE("a recording too long to keep decoded is searched for marks only once") {
+  const Replay stretch = walk(21'000, [](Feed& feed, Recorder&, ActorId ann, int n) {
+    if (n == 100) {
+      feed.mark({.kind = "lap", .actor = ann});
+    }
+  });
+  constexpr std::size_t past_the_cache = std::size_t{24} << 20;
+  Contents contents = stretch.reel().contents();
+  const TickRange second = contents.segments.at(1);
+  const std::size_t copies =
+      past_the_cache / must(stretch.reel().segment_at(second.first))->memory();
+  contents.segments.resize(1);
+  while (contents.segments.size() <= copies) {
+    contents.segments.push_back({contents.segments.back().last() + 1, second.ticks});
+  }
+  contents.scenes.back().last = contents.segments.back().last();
+  auto archive = std::make_unique<RepeatingArchive>(stretch.reel().archive());
+  const std::size_t& reads = archive->reads;
+  Screen screen;
+  Playback playback{Replay{std::make_shared<const Reel>(std::move(contents), std::move(archive))},
+                    screen};
+
+  must(playback.seek({1000}));
+  CHECK(fails_with(Controls{playback}.next("lap"), "no later lap"));
+  CHECK(reads == copies + 1);
+  CHECK(fails_with(Controls{playback}.next("lap"), "no later lap"));
+  must(Controls{playback}.previous("lap"));
+  CHECK(playback.tick() == Tick{180});
+  CHECK(reads == copies + 1);
 }
 
 TEST_CASE_METHOD(Couple, "each viewer has a camera of their own, which outlasts a seek") {
