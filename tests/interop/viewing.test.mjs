@@ -418,6 +418,7 @@ test("in the theatre", { concurrency: 6 }, async (outer) => {
     await assert.rejects(playback.join(uuidOf(other)), failure("INVALID", /already/));
     await assert.rejects(playback.join(randomUUID()), failure("NOT_FOUND", /not connected/));
     await assert.rejects(playback.of(randomUUID()).reveal(), failure("NOT_FOUND", /not watching/));
+    assert.throws(() => playback.of(undefined), TypeError);
     assert.match((await one.send("invite Anybody")).text, /server chooses/);
 
     assert.equal((await playback.of(uuidOf(other)).follow(cast.Bob)).following, cast.Bob);

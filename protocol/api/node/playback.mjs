@@ -89,6 +89,9 @@ export class Playback {
    * @param {string} viewer
    */
   of(viewer) {
+    if (typeof viewer !== "string") {
+      throw new TypeError("a viewer is a UUID");
+    }
     return new Playback(this.#connection, this.#handle, viewer);
   }
 
