@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "viewing/lobby.hpp"
 #include "viewing/viewer.hpp"
 
 namespace afterimage::viewing {
@@ -30,20 +31,12 @@ Placement placement_beside(const Viewer& host, const Viewer& guest) {
 
 Result<Reply> sit_beside(Viewer& host, Viewer& guest) {
   const std::shared_ptr<Performance> performance = host.performance();
-  return guest.join(performance, placement_beside(host, guest))
-      .and_then([&] {
-        return performance->draw().or_else([&](const Error&) { guest.leave(Exit::failed); });
-      })
-      .map([&] {
-        guest.invitations().remove(host.patron().uuid);
-        host.tell(fmt::format("{} is watching with you.", guest.patron().name));
-        Reply reply{fmt::format("Watching {} with {}. You share the controls.",
-                                performance->show().id, host.patron().name)};
-        if (!performance->show().warning.empty()) {
-          reply.emplace_back("Warning: " + performance->show().warning + ".");
-        }
-        return reply;
-      });
+  return guest.attend(performance, placement_beside(host, guest)).map([&] {
+    guest.invitations().remove(host.patron().uuid);
+    host.tell(fmt::format("{} is watching with you.", guest.patron().name));
+    return announce(performance->show(), fmt::format("Watching {} with {}. You share the controls.",
+                                                     performance->show().id, host.patron().name));
+  });
 }
 
 }  // namespace

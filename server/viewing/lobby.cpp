@@ -62,12 +62,9 @@ Result<Placement> read_placement(Viewer& viewer, std::string_view words) {
 
 Result<Reply> start(Viewer& viewer, const ShowPtr& show, const Placement& placement) {
   return viewer.watch(show, placement).map([&] {
-    Reply reply{fmt::format("Watching {}{}. /replay lists the controls.", show->id,
-                            viewer.drawing() ? "" : " as soon as you are on the ground")};
-    if (!show->warning.empty()) {
-      reply.emplace_back("Warning: " + show->warning + ".");
-    }
-    return reply;
+    return announce(*show,
+                    fmt::format("Watching {}{}. /replay lists the controls.", show->id,
+                                viewer.drawing() ? "" : " as soon as you are on the ground"));
   });
 }
 
@@ -107,6 +104,14 @@ Result<Reply> toggle(Viewer& viewer, std::string_view id, bool Entry::* flag,
 }
 
 }  // namespace
+
+Reply announce(const Show& show, std::string text) {
+  Reply reply{std::move(text)};
+  if (!show.warning.empty()) {
+    reply.emplace_back("Warning: " + show.warning + ".");
+  }
+  return reply;
+}
 
 Result<Reply> watch(Viewer& viewer, std::string_view id) {
   // A file's name may have spaces in it, and files are shown only in the theatre.

@@ -2,12 +2,18 @@
 
 // The commands that choose what to watch. Those that ask the catalog answer on a later tick.
 
+#include <string>
 #include <string_view>
 
 #include "viewing/commands.hpp"
 #include "viewing/words.hpp"
 
 namespace afterimage::viewing {
+
+struct Show;
+
+/// What somebody is told as they begin to watch: `text`, and the show's warning if it has one.
+Reply announce(const Show& show, std::string text);
 
 /// On a live server, the id may be followed by `stage`, `here` or `at X Y Z`.
 Result<Reply> watch(Viewer& viewer, std::string_view id);

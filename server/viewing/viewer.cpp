@@ -62,7 +62,11 @@ Viewer::~Viewer() {
 }
 
 Result<> Viewer::watch(ShowPtr show, const Placement& placement) {
-  const auto performance = std::make_shared<Performance>(std::move(show), placement);
+  return attend(std::make_shared<Performance>(std::move(show), placement), placement);
+}
+
+Result<> Viewer::attend(const std::shared_ptr<Performance>& performance,
+                        const Placement& placement) {
   return join(performance, placement).and_then([&] {
     return performance->draw().or_else([this](const Error& /*error*/) { leave(Exit::failed); });
   });

@@ -41,6 +41,8 @@ class Viewer {
   /// Ends what they were watching, and seats them at this, which must then be drawn. `placement`
   /// has its anchors.
   Result<> join(std::shared_ptr<Performance> performance, const Placement& placement);
+  /// The same, and draws it.
+  Result<> attend(const std::shared_ptr<Performance>& performance, const Placement& placement);
   /// Does nothing if they are not watching. `detail` is told to them, and to the ticket's holder.
   void leave(Exit why, const std::string& detail = {});
 
@@ -55,7 +57,7 @@ class Viewer {
   /// Whether they would see a frame that was played now.
   bool ready() const { return drawing() && !viewing_->screen->settling(); }
 
-  // While they are watching. Press controls within `Performance::control`.
+  // While they are watching. Press controls within `Performance::control`, or its like.
 
   Controls controls() { return {viewing_->performance->playback(), viewing_->projector}; }
   // In place the camera is their real body's, so these fail unless they are on a stage.
