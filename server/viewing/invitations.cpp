@@ -18,13 +18,14 @@ constexpr std::size_t most_invitations = 16;
 }  // namespace
 
 bool Invitations::add(Uuid host, std::string name, std::weak_ptr<Performance> performance) {
-  const std::size_t before = open_.size();
+  const auto last = std::ranges::find(open_, host, &Invitation::host);
+  const bool is_news = last == open_.end() || last->ticks_of_quiet <= 0;
+  const std::int64_t quiet = is_news ? ticks_to_accept : last->ticks_of_quiet;
   remove(host);
-  const bool is_news = open_.size() == before;
   if (open_.size() == most_invitations) {
     open_.erase(open_.begin());
   }
-  open_.push_back({host, std::move(name), std::move(performance), ticks_to_accept});
+  open_.push_back({host, std::move(name), std::move(performance), ticks_to_accept, quiet});
   return is_news;
 }
 
@@ -47,6 +48,7 @@ std::vector<std::string> Invitations::hosts() const {
 void Invitations::tick() {
   for (Invitation& invitation : open_) {
     --invitation.ticks_left;
+    --invitation.ticks_of_quiet;
   }
   std::erase_if(open_, [](const Invitation& invitation) { return invitation.ticks_left == 0; });
 }

@@ -20,9 +20,10 @@ class Invitations {
     std::string name;  ///< The host's.
     std::weak_ptr<Performance> performance;
     std::int64_t ticks_left = 0;
+    std::int64_t ticks_of_quiet = 0;  ///< Until another from that host is news.
   };
 
-  /// Says whether it is news. It is not while the host's last one is open, which it replaces, so
+  /// Replaces the host's last one, and says whether it is news. Only one in two minutes is, so
   /// nobody can fill another's chat with them.
   bool add(Uuid host, std::string name, std::weak_ptr<Performance> performance);
   /// Takes a name in any case. Null if there is none.

@@ -132,6 +132,16 @@ TEST_CASE("an invitation is told once, and is good for one visit to one performa
   SECTION("the host goes on to something else") {
     must(seat.run("watch final round"));
   }
+  SECTION("it is repeated, and told again two minutes after it was last told") {
+    for (int second = 1; second <= 180; ++second) {
+      for (int tick = 0; tick < 20; ++tick) {
+        guest.tick();
+      }
+      must(seat.run("invite Bo"));
+      REQUIRE(told == (second < 120 ? 1 : 2));
+    }
+    must(seat.run("leave"));
+  }
   SECTION("two minutes pass") {
     for (int tick = 0; tick < 2400; ++tick) {
       guest.tick();
