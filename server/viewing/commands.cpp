@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
@@ -24,12 +25,16 @@ Result<Reply> status(Viewer& viewer, std::string_view /*nothing*/) {
 }
 
 /// A control is answered with where the playback then is.
-template <auto control>
+template <auto way, auto control>
 Result<Reply> answered(Viewer& viewer, std::string_view argument) {
-  return viewer.performance()->control([&] { return control(viewer, argument); }).and_then([&] {
-    return status(viewer, {});
-  });
+  return std::invoke(way, viewer.performance(), [&] { return control(viewer, argument); })
+      .and_then([&] { return status(viewer, {}); });
 }
+
+template <auto control>
+constexpr auto moves = answered<&Performance::move, control>;
+template <auto control>
+constexpr auto adjusts = answered<&Performance::adjust, control>;
 
 Words tick_counts(Viewer& /*viewer*/) {
   return {"1", "-1", "20", "-20"};
@@ -58,29 +63,29 @@ struct Command {
 constexpr auto commands = std::to_array<Command>({
     {"list", "[PLAYER] [PAGE]", list, all_players, Needs::nothing},
     {"watch", "ID", watch, show_ids, Needs::nothing},
-    {"pause", "", answered<steering::pause>},
-    {"resume", "", answered<steering::resume>},
-    {"toggle", "", answered<steering::toggle>},
-    {"speed", "N", answered<steering::speed>,
+    {"pause", "", adjusts<steering::pause>},
+    {"resume", "", adjusts<steering::resume>},
+    {"toggle", "", moves<steering::toggle>},
+    {"speed", "N", adjusts<steering::speed>,
      [](Viewer&) { return Words{"0.0625", "0.25", "0.5", "1", "2", "4", "8", "-0.25", "-1"}; }},
-    {"faster", "", answered<steering::faster>},
-    {"slower", "", answered<steering::slower>},
-    {"seek", "TIME", answered<steering::seek>,
+    {"faster", "", adjusts<steering::faster>},
+    {"slower", "", adjusts<steering::slower>},
+    {"seek", "TIME", moves<steering::seek>,
      [](Viewer&) { return Words{"0", "10", "1:30", "200t"}; }},
-    {"skip", "[TIME]", answered<steering::skip>,
+    {"skip", "[TIME]", moves<steering::skip>,
      [](Viewer&) { return Words{"5", "-5", "1:00", "-1:00"}; }},
-    {"frame", "[TICKS]", answered<steering::frame>, tick_counts},
-    {"step", "[TICKS]", answered<steering::frame>, tick_counts},
-    {"next", "[KIND]", answered<steering::next>, steering::mark_kinds},
-    {"previous", "[KIND]", answered<steering::previous>, steering::mark_kinds},
-    {"restart", "", answered<steering::restart>},
-    {"loop", "", answered<steering::loop>},
-    {"follow", "[NAME]", answered<steering::follow>, steering::actor_labels},
-    {"cycle", "", answered<steering::cycle>},
-    {"goto", "[NAME]", answered<steering::go_to>, steering::actor_labels},
-    {"highlight", "[NAME]", answered<steering::highlight>, steering::actor_labels},
-    {"reveal", "[on/off]", answered<steering::reveal>, on_and_off},
-    {"sounds", "[on/off]", answered<steering::sounds>, on_and_off},
+    {"frame", "[TICKS]", moves<steering::frame>, tick_counts},
+    {"step", "[TICKS]", moves<steering::frame>, tick_counts},
+    {"next", "[KIND]", moves<steering::next>, steering::mark_kinds},
+    {"previous", "[KIND]", moves<steering::previous>, steering::mark_kinds},
+    {"restart", "", moves<steering::restart>},
+    {"loop", "", adjusts<steering::loop>},
+    {"follow", "[NAME]", adjusts<steering::follow>, steering::actor_labels},
+    {"cycle", "", adjusts<steering::cycle>},
+    {"goto", "[NAME]", adjusts<steering::go_to>, steering::actor_labels},
+    {"highlight", "[NAME]", adjusts<steering::highlight>, steering::actor_labels},
+    {"reveal", "[on/off]", adjusts<steering::reveal>, on_and_off},
+    {"sounds", "[on/off]", adjusts<steering::sounds>, on_and_off},
     {"status", "", status},
     {"invite", "PLAYER", invite, invitable},
     {"join", "PLAYER", join, inviters, Needs::nothing},

@@ -5,6 +5,7 @@
 
 #include "venue.hpp"
 #include "viewing/viewer.hpp"
+#include "viewing/words.hpp"
 
 namespace afterimage::viewing {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr std::int64_t ticks_for_stragglers = std::chrono::seconds{3} / Service::period;
 constexpr std::int64_t ticks_on_last_frame = std::chrono::seconds{2} / Service::period;
 constexpr std::size_t most_events = 4096;
+constexpr int most_moves_a_tick = 2;
 
 }  // namespace
 
@@ -64,6 +66,18 @@ Result<> Performance::control(const std::function<Result<>()>& change) {
   return changed ? drawn : changed;
 }
 
+Result<> Performance::move(const std::function<Result<>()>& change) {
+  if (viewers_.size() > 1 && ++moves_ > most_moves_a_tick) {
+    return refuse("The replay is being moved too quickly. Try again.");
+  }
+  return control(change);
+}
+
+Result<> Performance::adjust(const std::function<Result<>()>& change) {
+  adjusted_ = viewers_.size() > 1;
+  return adjusted_ ? change() : control(change);
+}
+
 Result<> Performance::draw() {
   // Paused, it plays no marks.
   const bool was_playing = !playback_.paused();
@@ -85,7 +99,12 @@ bool Performance::waits() {
 
 void Performance::tick() {
   const bool has_drawn = std::exchange(just_moved_, false);
+  const bool was_adjusted = std::exchange(adjusted_, false);
+  moves_ = 0;
   if (waits() || has_drawn) {
+    if (was_adjusted) {
+      draw().or_else([this](const Error& error) { give_up(error); });
+    }
     return;
   }
   if (const Result<> played = playback_.advance(Service::period); !played) {

@@ -36,7 +36,7 @@ class Performance {
   const Show& show() const { return *show_; }
   const Placement& placement() const { return placement_; }
   bool booked() const { return booked_; }
-  /// Change it only within `control`. Its callbacks are the performance's own.
+  /// Change it only within `control`, `move` or `adjust`. Its callbacks are the performance's own.
   Playback& playback() { return playback_; }
   const Playback& playback() const { return playback_; }
   Wording& wording() { return wording_; }
@@ -46,6 +46,14 @@ class Performance {
 
   /// Runs `change`, and then shows every viewer what it did.
   Result<> control(const std::function<Result<>()>& change);
+
+  // For the controls that viewers press, just before `tick`. A frame is drawn for all of them, so
+  // in company they may not ask for as many as they like.
+  /// For one that seeks. Fails if too many have in this tick.
+  Result<> move(const std::function<Result<>()>& change);
+  /// For one that does not. It may be left for `tick` to show.
+  Result<> adjust(const std::function<Result<>()>& change);
+
   /// Brings every screen up to date, and does not move on.
   Result<> draw();
   /// Every 50 ms, before the screens' ticks are ended.
@@ -76,6 +84,8 @@ class Performance {
   std::int64_t patience_;        // Ticks for which its start may yet be put off for stragglers.
   std::int64_t ticks_over_ = 0;  // On the last frame.
   bool just_moved_ = true;       // This tick's frame has been drawn already.
+  bool adjusted_ = false;        // Since the last tick, and not shown.
+  int moves_ = 0;                // By its viewers, since the last tick.
 };
 
 }  // namespace afterimage::viewing

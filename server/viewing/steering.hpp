@@ -1,7 +1,7 @@
 #pragma once
 
 // The commands that press a playback's controls. Each needs a viewer who is watching, and is run
-// within `Performance::control`.
+// within `Performance::move` if it may seek, or else `Performance::adjust`.
 
 #include <cstdint>
 #include <string_view>

@@ -150,6 +150,43 @@ TEST_CASE("an invitation is told once, and is good for one visit to one performa
   CHECK(fails_with(join(), "has not invited you"));
 }
 
+TEST_CASE("a flood of controls from one viewer costs the others only a few frames") {
+  TheatreSeat seat;
+  const minecraft::Version& version = minecraft::Version::newest();
+  int cameras = 0;
+  const std::int32_t camera = version.id(minecraft::clientbound::Play::camera);
+  minecraft::Outlet outlet{version, [&](ByteView packet) {
+                             cameras += minecraft::PacketReader{packet}.varint() == camera ? 1 : 0;
+                           }};
+  const Patron bo{{{2}}, "Bo"};
+  Hall hall{outlet, bo, 2};
+  Viewer guest{outlet, seat.programme, hall, bo};
+  must(seat.run("watch final round"));
+  must(seat.run("invite Bo"));
+  must(run_command(guest, "replay join Ann"));
+
+  SECTION("time is moved twice a tick") {
+    must(seat.run("seek 10"));
+    must(run_command(guest, "replay skip"));
+    for (const char* line : {"seek 0", "skip", "frame", "next", "previous", "restart", "toggle"}) {
+      CAPTURE(line);
+      CHECK(fails_with(seat.run(line), "too quickly"));
+    }
+    CHECK(seat.answer("pause").starts_with("Paused at 0:15.0"));
+    seat.programme.tick();
+    CHECK(seat.answer("skip").starts_with("Paused at 0:20.0"));
+  }
+  SECTION("the rest are drawn once, even while play waits") {
+    for (int press = 0; press < 11; ++press) {
+      must(run_command(guest, "replay cycle"));
+    }
+    CHECK(cameras == 0);
+    seat.programme.tick();
+    hall.stage()->end_tick(0);
+    CHECK(cameras == 1);
+  }
+}
+
 TEST_CASE("completion offers what fits, and says where it goes") {
   TheatreSeat seat;
   CHECK(complete_command(seat.viewer, "/replay s").words ==
