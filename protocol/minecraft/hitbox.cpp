@@ -21,8 +21,6 @@ constexpr auto hitbox_rows = std::to_array<HitboxRow>({
 constexpr auto of_varying_size = std::to_array<std::string_view>(
     {"interaction", "magma_cube", "phantom", "pufferfish", "salmon", "shulker", "slime"});
 
-}  // namespace
-
 Hitbox player_hitbox(Pose pose) {
   switch (pose) {
     case Pose::sneaking:
@@ -40,17 +38,26 @@ Hitbox player_hitbox(Pose pose) {
   return {0.6, 1.8, 1.62};
 }
 
-std::optional<Hitbox> hitbox_of(const Actor& actor, Pose pose) {
+/// Null if its size is unknown.
+const HitboxRow* row_of(const Actor& actor) {
   const std::string_view kind = without_namespace(actor.kind);
-  if (kind == "player" || kind == "mannequin") {
+  const auto* row = std::ranges::find(hitbox_rows, kind, &HitboxRow::kind);
+  return row == hitbox_rows.end() || std::ranges::count(of_varying_size, kind) > 0 ? nullptr : row;
+}
+
+}  // namespace
+
+bool has_known_size(const Actor& actor) {
+  return row_of(actor) != nullptr;
+}
+
+Hitbox hitbox_of(const Actor& actor, Pose pose) {
+  const HitboxRow* row = row_of(actor);
+  if (row == nullptr || row->kind == "player" || row->kind == "mannequin") {
     return player_hitbox(pose);
   }
-  const auto* row = std::ranges::find(hitbox_rows, kind, &HitboxRow::kind);
-  if (row == hitbox_rows.end() || std::ranges::count(of_varying_size, kind) > 0) {
-    return std::nullopt;
-  }
   const double size = actor.baby ? 0.5 : 1;
-  return Hitbox{row->width * size, row->height * size, row->height * size * 0.85};
+  return {row->width * size, row->height * size, row->height * size * 0.85};
 }
 
 bool is_spear(std::string_view item) {

@@ -16,9 +16,10 @@ struct Hitbox {
   double eyes = 0;  ///< How far above the feet. Exact only for players.
 };
 
-Hitbox player_hitbox(Pose pose);
-/// Absent for another game's kind, and for those whose size varies in ways that are not recorded.
-std::optional<Hitbox> hitbox_of(const Actor& actor, Pose pose);
+/// False of another game's kind, and of those whose size varies in ways that are not recorded.
+bool has_known_size(const Actor& actor);
+/// A body of unknown size is given a player's.
+Hitbox hitbox_of(const Actor& actor, Pose pose);
 
 bool is_spear(std::string_view item);
 /// From the eyes to the hitbox, for a player who holds `item` and has this `tracks::reach`.

@@ -47,7 +47,8 @@ void print_hits(const Replay& replay, const std::vector<review::Hit>& hits) {
 
 Result<> run_hits(const Location& location, const Path& in, bool as_json) {
   const auto print = [&](const Container& file) {
-    return review::find_hits(file.replay).map([&](const std::vector<review::Hit>& hits) {
+    const auto found = review::find_hits(file.replay, ProgressLine{"measuring"}.callback());
+    return found.map([&](const std::vector<review::Hit>& hits) {
       if (as_json) {
         fmt::print("{}\n", review::to_json(file.replay, hits)
                                .dump(2, ' ', false, nlohmann::json::error_handler_t::replace));

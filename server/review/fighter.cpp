@@ -18,10 +18,6 @@ constexpr std::int64_t longest_between_pings = 15;
 /// A ping is measured now and then, and may stray this much from one time to the next.
 constexpr double ping_jitter = 0.25;
 
-minecraft::Hitbox build_of(const Actor& actor, Pose pose) {
-  return minecraft::hitbox_of(actor, pose).value_or(minecraft::player_hitbox(pose));
-}
-
 }  // namespace
 
 Result<std::optional<Fighter>> Fighter::read(const Replay& replay, ActorIndex index, Tick hit,
@@ -121,14 +117,10 @@ double Fighter::doubt(Tick tick) const {
   }
   // Servers do not say where a rider sits.
   if (const auto mount = track<ActorIndex>(tracks::mount)) {
-    const minecraft::Hitbox seat = build_of(replay_->actor(*mount), Pose::standing);
+    const minecraft::Hitbox seat = minecraft::hitbox_of(replay_->actor(*mount), Pose::standing);
     doubt += std::hypot(seat.width / 2, seat.height);
   }
   return doubt;
-}
-
-bool Fighter::has_known_size() const {
-  return minecraft::hitbox_of(actor(), Pose::standing).has_value();
 }
 
 double Fighter::scale() const {
@@ -136,12 +128,12 @@ double Fighter::scale() const {
 }
 
 Box Fighter::hitbox(Pose pose) const {
-  const minecraft::Hitbox build = build_of(actor(), pose);
+  const minecraft::Hitbox build = minecraft::hitbox_of(actor(), pose);
   return Box::upright(build.width * scale(), build.height * scale());
 }
 
 Vec3 Fighter::eye(Pose pose) const {
-  return {.y = build_of(actor(), pose).eyes * scale()};
+  return {.y = minecraft::hitbox_of(actor(), pose).eyes * scale()};
 }
 
 }  // namespace afterimage::review

@@ -50,8 +50,6 @@ class Fighter {
   /// How far they may really have been from `at(tick)`.
   double doubt(Tick tick) const;
 
-  /// Otherwise they are taken to be built like a player.
-  bool has_known_size() const;
   /// Both are relative to their feet.
   Box hitbox(Pose pose) const;
   Vec3 eye(Pose pose) const;

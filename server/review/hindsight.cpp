@@ -9,6 +9,8 @@
 #include <set>
 #include <vector>
 
+#include "minecraft/hitbox.hpp"
+
 namespace afterimage::review {
 namespace {
 
@@ -115,8 +117,10 @@ Hindsight reconstruct(const Replay& replay, Tick hit, const Fighter& attacker,
       }
     }
   }
-  bounds.least_reach = victim.has_known_size() ? std::max(bounds.least_reach, 0.0) : 0;
-  bounds.least_angle = victim.has_known_size() ? bounds.least_angle : 0;
+  if (!minecraft::has_known_size(victim.actor())) {
+    return {.most_reach = bounds.most_reach};
+  }
+  bounds.least_reach = std::max(bounds.least_reach, 0.0);
   return bounds;
 }
 

@@ -8,9 +8,9 @@ namespace afterimage::review {
 
 /// The bounds of what an attacker's screen may have shown when they clicked.
 struct Hindsight {
-  double least_reach;
-  double most_reach;
-  double least_angle;
+  double least_reach = 0;
+  double most_reach = 0;
+  double least_angle = 0;
 };
 
 /// A `pace` from this up is only the noise of measuring it.

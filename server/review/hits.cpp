@@ -145,7 +145,8 @@ class Inquest {
     note_if(!resistance && plates > 0, "{}: netherite armour takes {}% off knockback", name,
             10 * plates);
     note_body(victim_, name);
-    note_if(!victim_.has_known_size(), "{}: size unknown, measured as a player", name);
+    note_if(!minecraft::has_known_size(victim_.actor()), "{}: size unknown, measured as a player",
+            name);
   }
 
   void note_body(const Fighter& fighter, std::string_view name) {
@@ -197,10 +198,14 @@ Result<std::optional<Hit>> examine(const Replay& replay, const RecordedMark& att
 
 }  // namespace
 
-Result<std::vector<Hit>> find_hits(const Replay& replay) {
+Result<std::vector<Hit>> find_hits(const Replay& replay, const Progress& progress) {
   const std::vector<std::string> labels = labels_of(replay);
   std::vector<Hit> hits;
   for (const TickRange& range : replay.reel().contents().segments) {
+    if (progress) {
+      progress(static_cast<double>(range.first - replay.first_tick()) /
+               static_cast<double>(replay.ticks()));
+    }
     const Result<SegmentPtr> segment = replay.reel().segment_at(range.first);
     if (!segment) {
       return fail(segment.error());

@@ -11,6 +11,8 @@
 #include <afterimage/replay.hpp>
 #include <afterimage/result.hpp>
 
+#include "progress.hpp"
+
 namespace afterimage::review {
 
 /// One blow of a player's. Lengths are in blocks, and places in the world's own coordinates.
@@ -41,7 +43,7 @@ struct Hit {
 };
 
 /// In order. Fails if the replay is damaged.
-Result<std::vector<Hit>> find_hits(const Replay& replay);
+Result<std::vector<Hit>> find_hits(const Replay& replay, const Progress& progress = {});
 
 /// What `afterimage hits --json` prints. Names in it may not be UTF-8.
 nlohmann::ordered_json to_json(const Replay& replay, const std::vector<Hit>& hits);

@@ -30,8 +30,7 @@ Part summary_of_actors(const Replay& replay) {
   const std::vector<std::string> labels = labels_of(replay);
   Part actors = Part::array();
   for (const Actor& actor : replay.actors()) {
-    const minecraft::Hitbox hitbox = minecraft::hitbox_of(actor, Pose::standing)
-                                         .value_or(minecraft::player_hitbox(Pose::standing));
+    const minecraft::Hitbox hitbox = minecraft::hitbox_of(actor, Pose::standing);
     actors.push_back({{"label", labels[actors.size()]},
                       {"named", !actor.name.empty()},
                       {"player", actor.is_player()},
@@ -79,8 +78,8 @@ Part summary_of_check(const Check& check, UtcTime at) {
 
 }  // namespace
 
-Result<> add_hits(Document& document, const Replay& replay) {
-  return find_hits(replay).map([&](const std::vector<Hit>& hits) {
+Result<> add_hits(Document& document, const Replay& replay, const Progress& progress) {
+  return find_hits(replay, progress).map([&](const std::vector<Hit>& hits) {
     for (std::span rest{hits}; !rest.empty();) {
       const std::span some = rest.first(std::min(rest.size(), most_hits_held));
       add_json(document, "hits", to_json(replay, {some.begin(), some.end()}));

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "progress.hpp"
 #include "review/check.hpp"
 #include "review/document.hpp"
 #include "review/motion.hpp"
@@ -23,7 +24,7 @@ struct Colophon {
 };
 
 /// The `HitRow`s of page/hits.mjs. Fails, adding none, if the replay is damaged.
-Result<> add_hits(Document& document, const Replay& replay);
+Result<> add_hits(Document& document, const Replay& replay, const Progress& progress);
 /// The `Summary` of page/recording.mjs.
 void add_summary(Document& document, const CheckedReplay& checked, const Colophon& colophon);
 

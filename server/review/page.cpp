@@ -112,11 +112,18 @@ class PageSink final : public Sink {
 
 Result<> write_page(const CheckedReplay& checked, const std::filesystem::path& path, UtcTime now,
                     const Progress& progress) {
+  const auto half = [&](int which) -> Progress {
+    return [&progress, which](double fraction) {
+      if (progress) {
+        progress((which + fraction) / 2);
+      }
+    };
+  };
   const auto write = [&](NewFile&& file) {
     Document document{std::move(file)};
-    Colophon colophon = PageSink{checked.replay, document}.write(progress);
+    Colophon colophon = PageSink{checked.replay, document}.write(half(0));
     colophon.written = now;
-    if (const Result<> added = add_hits(document, checked.replay); !added) {
+    if (const Result<> added = add_hits(document, checked.replay, half(1)); !added) {
       colophon.why_no_hits = added.error().message;
     }
     // Last, so that the page can tell when the file was cut short.

@@ -14,7 +14,8 @@ namespace {
 Result<Viewer*> host_of(Viewer& guest, std::string_view name) {
   const Invitations::Invitation* invitation = guest.invitations().from(name);
   Viewer* host = invitation ? guest.programme().viewer(invitation->host) : nullptr;
-  if (!host || !host->performance() || host->performance() != invitation->performance.lock()) {
+  if (host == nullptr || !host->performance() ||
+      host->performance() != invitation->performance.lock()) {
     return refuse("{} has not invited you, or has stopped watching.", name);
   }
   return host;
@@ -52,11 +53,11 @@ Result<Reply> invite(Viewer& viewer, std::string_view player) {
 
   const Patron& host = viewer.patron();
   Viewer* guest = viewer.programme().viewer_named(player);
-  if (guest && guest->performance() == performance) {
+  if (guest != nullptr && guest->performance() == performance) {
     return refuse("{} is watching this already.", guest->patron().name);
   }
   // It does not name the recording, which may not be theirs to know of.
-  if (guest && guest->invitations().add(host.uuid, host.name, performance)) {
+  if (guest != nullptr && guest->invitations().add(host.uuid, host.name, performance)) {
     guest->tell({fmt::format("{0} invites you to a replay. Click here, or type /replay join {0}",
                              host.name),
                  "join " + host.name});

@@ -34,8 +34,7 @@ Performance::Performance(ShowPtr show, Placement placement, bool booked)
     : show_{std::move(show)},
       placement_{std::move(placement)},
       booked_{booked},
-      playback_{show_->replay, placement_.anchors},
-      patience_{ticks_for_stragglers} {
+      playback_{show_->replay, placement_.anchors} {
   playback_.on_mark(
       [this](const RecordedMark& mark) { notify(Marked{mark, playback_.place_of(mark)}); });
   playback_.on_end([this] { notify(Ended{}); });
@@ -93,8 +92,8 @@ Result<> Performance::draw() {
 /// Once it has begun, it goes on for as long as anybody can see it.
 bool Performance::waits() {
   const bool all_ready = std::ranges::all_of(viewers_, &Viewer::ready);
-  patience_ = all_ready ? 0 : std::max<std::int64_t>(patience_ - 1, 0);
-  return patience_ > 0 || std::ranges::none_of(viewers_, &Viewer::ready);
+  waited_ = all_ready ? ticks_for_stragglers : waited_ + 1;
+  return waited_ < ticks_for_stragglers || std::ranges::none_of(viewers_, &Viewer::ready);
 }
 
 void Performance::tick() {

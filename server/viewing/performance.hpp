@@ -81,7 +81,7 @@ class Performance {
   std::vector<Viewer*> viewers_;
   std::vector<Event> events_;
 
-  std::int64_t patience_;        // Ticks for which its start may yet be put off for stragglers.
+  std::int64_t waited_ = 0;      // Ticks for which its start has been put off for stragglers.
   std::int64_t ticks_over_ = 0;  // On the last frame.
   bool just_moved_ = true;       // This tick's frame has been drawn already.
   bool adjusted_ = false;        // Since the last tick, and not shown.

@@ -160,12 +160,12 @@ Result<> Viewer::go_to(std::optional<ActorIndex> actor) {
 Result<ActorIndex> Viewer::next_to_visit() {
   Controls own = controls();
   const std::optional<ActorIndex> followed = own.camera().followed;
-  const Result<> cycled =
+  Result<> cycled =
       own.follow(viewing_->visited).and_then([&] { return own.cycle_follow(); }).and_then([&] {
         return own.camera().followed ? Result<>{} : own.cycle_follow();
       });
   const std::optional<ActorIndex> next = own.camera().followed;
-  return own.follow(followed).and_then([&] { return cycled; }).and_then([&] {
+  return own.follow(followed).and_then([&] { return std::move(cycled); }).and_then([&] {
     return next ? Result<ActorIndex>{*next} : refuse("Nobody is there at this moment.");
   });
 }

@@ -312,7 +312,8 @@ class LaggyFight {
   void run(Runner& runner, double heading, double effort = 1) {
     runner.heading = heading;
     const Vec3 push = Vec3{std::cos(heading / degrees), 0, std::sin(heading / degrees)} * effort;
-    const double rise = runner.position.y > 0 ? runner.velocity.y - 0.08 : chance(0.1) ? 0.42 : 0;
+    const auto take_off = [this] { return chance(0.1) ? 0.42 : 0; };
+    const double rise = runner.position.y > 0 ? runner.velocity.y - 0.08 : take_off();
     runner.velocity = runner.velocity * 0.546 + push * 0.127;
     runner.velocity.y = rise;
     runner.position = runner.position + runner.velocity;

@@ -255,7 +255,7 @@ TEST_CASE("the bars are sent every four ticks, and taken away before the client 
 
 TEST_CASE("a performance waits a little for a straggler, and not at all for a latecomer") {
   Player prompt;
-  Ticket ticket = prompt.watch(testing::walk(1000), {Placement::Way::in_place});
+  const Ticket ticket = prompt.watch(testing::walk(1000), {Placement::Way::in_place});
   const Playback& playback = ticket.performance().playback();
   const bool is_late = GENERATE(false, true);
   prompt.wait(is_late ? 1 : 0);

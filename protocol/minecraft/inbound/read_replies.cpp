@@ -63,7 +63,7 @@ const Body* able_body(const View& view) {
 }
 
 void note_attack(EntityId victim, const Packet& in, View& view) {
-  const bool could_land = in.done() && able_body(view) && !view.is_own(victim);
+  const bool could_land = in.done() && able_body(view) != nullptr && !view.is_own(victim);
   if (Body* body = could_land ? view.bodies.edit(victim) : nullptr) {
     body->clicked = view.realm.open;
   }

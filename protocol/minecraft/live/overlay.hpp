@@ -39,6 +39,9 @@ class Overlay final : public Screen, private Chunks::Watcher {
   void scene(const Scene& scene, BlockPos anchor) override;
   void block(BlockPos at, std::string_view block) override;
 
+ protected:
+  std::optional<std::int32_t> block_at(BlockPos at) const override;
+
  private:
   /// From one corner to the other. By default, empty.
   struct Box {
@@ -53,7 +56,6 @@ class Overlay final : public Screen, private Chunks::Watcher {
   };
   using Places = std::map<SectionPos, std::vector<std::uint16_t>>;
 
-  std::optional<std::int32_t> block_at(BlockPos at) const override;
   void overwritten(BlockPos at) override;
   void overwritten(ChunkPos at) override;
 

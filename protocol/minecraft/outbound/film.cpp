@@ -12,15 +12,12 @@
 namespace afterimage::minecraft {
 namespace {
 
-/// A client draws no further than the server's distance, and this is the most that it can be set
-/// to.
-constexpr std::int32_t least_view_distance = 32;
 constexpr std::size_t piece_size = std::size_t{64} << 10;
 
 Guest camera_operator() {
   return {.uuid = made_up_uuid(UuidMaker::exporter, 0),
           .name = "Afterimage",
-          .view_distance = least_view_distance,
+          .view_distance = Film::least_view_distance,
           .keeps_uuids = true};
 }
 
@@ -55,8 +52,7 @@ Film::Film(const Replay& replay, BlockPos anchor, const Version& version)
     : outlet_{version, [this](ByteView packet) { write(packet); }},
       stage_{outlet_, RegistryIds::ours(version), camera_operator(), 0},
       playback_{replay, anchor, stage_},
-      shift_{anchor - replay.scenes().front().anchor},
-      view_distance_{least_view_distance} {
+      shift_{anchor - replay.scenes().front().anchor} {
   stage_.prepare(replay);
   // Only a slow playback draws between ticks, where frames fall unless the rate is 20. So it plays
   // at half speed, and is given twice the time.
@@ -68,7 +64,7 @@ Result<ByteView> Film::next() {
   while (piece_.size() < piece_size && !ended_) {
     if (chunks_due_ > 0) {
       chunks_due_ = stage_.send_chunks(1) > 0 ? chunks_due_ - 1 : 0;
-    } else if (scene_ && now_ >= time_of(playback_.replay().last_tick())) {
+    } else if (scene_ != nullptr && now_ >= time_of(playback_.replay().last_tick())) {
       // A film ends with its last packet, so there must be one, though nothing may have moved.
       send_view_distance();
       ended_ = true;

@@ -15,6 +15,9 @@ namespace afterimage::minecraft {
 /// from login on, each packet with its time. It is made a piece at a time.
 class Film {
  public:
+  /// A client draws no further than the server's distance, and can be set to this at most.
+  static constexpr std::int32_t least_view_distance = 32;
+
   /// A client's tick, whatever the recording's is.
   static constexpr std::chrono::milliseconds frame_length{50};
 
@@ -58,7 +61,7 @@ class Film {
   BlockPos shift_;
 
   const Scene* scene_ = nullptr;
-  std::int32_t view_distance_;
+  std::int32_t view_distance_ = least_view_distance;
   std::size_t chunks_due_ = 0;
   std::size_t chunks_of_scene_ = 0;
   std::size_t scenes_cropped_ = 0;

@@ -42,10 +42,11 @@ class Playhouse final : public Stage {
 
   void go_to(const Sample& body) override;
 
- private:
+ protected:
   void entered() override;
   void notice(const RecordedMark& mark) override;
 
+ private:
   void embody(const Troupe::Role& role);
   void disembody();
 

@@ -17,12 +17,6 @@ class Range : public Connection {
     send(Play::entity_velocity, missile, I16{4000}, I16{0}, I16{0});
   }
 
-  void wait(int ticks) {
-    for (; ticks > 0; --ticks) {
-      tick();
-    }
-  }
-
   bool is_at(int tick, Vec3 place) {
     const Vec3 way = sample(missile, tick)->position - place;
     return std::hypot(way.x, way.y, way.z) < 0.002;
