@@ -116,7 +116,8 @@ void Puppet::move(const Sample& sample, bool teleported, bool backwards) {
 
   const Facing faced =
       std::exchange(facing_, facing_of(sample, glide && backwards ? *glide * -1 : glide));
-  const bool landed_or_left = std::exchange(on_ground_, bool{sample.flags.on_ground}) != on_ground_;
+  const bool on_ground = sample.flags.on_ground;
+  const bool landed_or_left = std::exchange(on_ground_, on_ground) != on_ground;
   const bool fits =
       std::ranges::all_of(step, [](auto n) { return std::in_range<std::int16_t>(n); });
   const bool turned = facing_.yaw != faced.yaw || facing_.pitch != faced.pitch;
