@@ -64,6 +64,12 @@ bool holds_crossbow(const Troupe::Role& role) {
   });
 }
 
+/// A song would play on through a pause or a seek, and after the viewer has left.
+bool is_song(std::string_view sound) {
+  sound = without_namespace(sound);
+  return sound.starts_with("music.") || sound.starts_with("music_disc.");
+}
+
 /// Absent for a kind that nobody shoots or throws.
 std::optional<Sound> launch_sound(std::string_view kind, const Troupe::Role& thrower) {
   const Vec3 place = thrower.sample.position;
@@ -188,7 +194,8 @@ void Foley::mark(const RecordedMark& mark, std::optional<Vec3> place) {
 void Foley::replay_sound(const RecordedMark& mark, Vec3 place) {
   const double category = mark.number(2, static_cast<double>(Category::players));
   if (category < static_cast<double>(Category::music) ||
-      category > static_cast<double>(Category::voice) || !lexicon_->sound(mark.text)) {
+      category > static_cast<double>(Category::voice) || is_song(mark.text) ||
+      !lexicon_->sound(mark.text)) {
     return;
   }
   soundtrack_->play({mark.text, place, static_cast<Category>(static_cast<int>(category)),
