@@ -104,9 +104,9 @@ void Viewer::take_screen() {
   own.reveal(camera.reveals);
   own.sounds(camera.sounds);
 
+  viewing.screen->prepare(show()->replay);
   std::optional<BlockPos> offset;
   if (on_stage()) {
-    auditorium_->stage()->prepare(show()->replay);
     auditorium_->stage()->offer(buttons());
     offset = show()->anchor - show()->replay.scenes().front().anchor;
   }

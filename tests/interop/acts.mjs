@@ -263,9 +263,11 @@ pageant.act(
     const looks = { name: "golden_apple", enchantment_glint_override: true };
     assert.deepEqual(looksOf(act, metadata.item), looks);
 
-    assert.deepEqual((await act.step()).of("collect"), [
+    const taken = await act.step();
+    assert.deepEqual(taken.of("collect"), [
       { collectedEntityId: id, collectorEntityId: act.body("Ann").id, pickupItemCount: 3 },
     ]);
+    assert.deepEqual(taken.of("entity_destroy"), [{ entityIds: [id] }]);
     await act.viewer.until("the rest of the stack", () => act.find("item"));
     assert.equal((await act.step()).of("collect").length, 1);
     assert.equal(act.find("item"), undefined);
@@ -357,13 +359,29 @@ pageant.act("chat: a line", [marks(ann.does("chat", { text: "gg\n§cok" }))], as
 });
 
 pageant.act(
-  "sound: as it was sent, but never the master's or the interface's",
+  "chat: one who lies dead is still named, and the server is not",
+  [
+    bodies(bob.is({ presence: "DEAD" })),
+    marks(bob.does("chat", { text: "hacker" }), { kind: "chat", text: "Ann wins" }),
+    bodies(bob.is()),
+  ],
+  async (act) => {
+    await act.step(2);
+    const lines = act.viewer.recordedChat.slice(-2);
+    assert.deepEqual(lines, ["[replay] <Bob> hacker", "[replay] Ann wins"]);
+  },
+);
+
+pageant.act(
+  "sound: as it was sent, but never the master's, the interface's or a song",
   [
     marks(
       sound("minecraft:block.bell.use", wall, 2, 0.5, 4),
       bob.does("sound", { text: "entity.player.burp" }),
       sound("minecraft:ui.button.click", wall, 1, 1, 0),
       sound("minecraft:ui.toast.in", wall, 1, 1, 10),
+      sound("minecraft:music_disc.cat", wall, 4, 1, 2),
+      sound("music.credits", wall, 1, 1, 1),
     ),
   ],
   async (act) => {
@@ -386,6 +404,17 @@ pageant.act(
       [2007, 0xf82423, false],
       [1023, 0, true],
       [2011, 64, false],
+    ]);
+  },
+);
+
+pageant.act(
+  "a body that lands without moving is said to",
+  [false, true].map((onGround) => bodies(ann.is({ onGround }))),
+  async (act) => {
+    assert.deepEqual(pick((await act.step(2)).of("rel_entity_move"), "onGround"), [
+      [false],
+      [true],
     ]);
   },
 );

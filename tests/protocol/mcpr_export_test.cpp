@@ -55,6 +55,24 @@ TEST_CASE("at any tick rate an export takes as long as the recording, and moves 
   }
 }
 
+TEST_CASE("an item that is picked up is gone from an export too") {
+  ActorId apple;
+  const Replay back =
+      there_and_back(walk(6, [&](Feed& feed, Recorder& recorder, ActorId ann, int n) {
+        if (n == 1) {
+          apple = feed.add(entity("minecraft:item", ""), at(2));
+          must(recorder.follow(apple));
+        } else if (n == 3) {
+          feed.mark({.kind = marks::pickup, .actor = ann, .target = apple});
+          feed.remove(apple);
+        }
+      }));
+
+  REQUIRE(back.actors().size() == 2);
+  CHECK(must(back.sample(ActorIndex{1}, Tick{2})));
+  CHECK_FALSE(must(back.sample(ActorIndex{1}, Tick{4})));
+}
+
 TEST_CASE("an export gives back the error of a write that fails, early or late") {
   const Replay replay = walk(2);
   const bool when_going_back = GENERATE(false, true);

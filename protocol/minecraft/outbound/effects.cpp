@@ -50,9 +50,7 @@ std::string_view explosion_particle(const RecordedMark& mark) {
 }  // namespace
 
 void Effects::show(const RecordedMark& mark, std::optional<Vec3> place) {
-  if (mark.kind == marks::chat) {
-    chat(mark);
-  } else if (mark.kind == marks::attack) {
+  if (mark.kind == marks::attack) {
     attack(mark);
   }
   if (place) {
@@ -94,11 +92,10 @@ void Effects::show_at_place(Vec3 place, const RecordedMark& mark) {
   }
 }
 
-void Effects::chat(const RecordedMark& mark) {
-  const Troupe::Role* speaker = troupe_->role(mark.actor);
+void Effects::chat(const Actor* speaker, std::string_view text) {
   outlet_->bundle(Play::system_chat, [&](PacketWriter& out) {
-    std::string line = speaker ? "[replay] <" + speaker->actor.name + "> " : "[replay] ";
-    line += mark.text;
+    std::string line = speaker ? "[replay] <" + speaker->name + "> " : "[replay] ";
+    line += text;
     std::ranges::replace(line, '\n', ' ');  // A line of its own could pass for one of ours.
     write_text(out, line, "gray");
     out.boolean(false);
@@ -154,9 +151,10 @@ void Effects::totem(Puppet& body, const RecordedMark& mark) {
   }
 }
 
-/// The client flies the thing to the collector and removes it, whatever it is but an orb.
+/// The client flies the thing to the collector and removes it, whatever it is but an orb. Whoever
+/// else reads the packets waits to be told, as a server would tell them.
 void Effects::pickup(const Puppet& collector, const RecordedMark& mark) {
-  const Puppet* thing = troupe_->puppet(mark.target);
+  Puppet* thing = troupe_->puppet(mark.target);
   if (thing == nullptr || thing->living()) {
     return;
   }
@@ -170,6 +168,7 @@ void Effects::pickup(const Puppet& collector, const RecordedMark& mark) {
     out.varint(whole_number(mark, 0, 1, 99));
   });
   if (!role.actor.kind.ends_with("experience_orb")) {
+    thing->remove();
     troupe_->lose(*mark.target);
   }
 }

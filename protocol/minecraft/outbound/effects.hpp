@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <utility>
 
 #include <afterimage/mark.hpp>
@@ -27,6 +28,8 @@ class Effects {
         soundtrack_{&soundtrack} {}
 
   void show(const RecordedMark& mark, std::optional<Vec3> place);
+  /// With no speaker it is the server's line.
+  void chat(const Actor* speaker, std::string_view text);
   /// What follows has nothing to do with what came before.
   void forget() { last_sweep_.reset(); }
 
@@ -34,7 +37,6 @@ class Effects {
   void show_on_body(Puppet& body, const RecordedMark& mark);
   void show_at_place(Vec3 place, const RecordedMark& mark);
 
-  void chat(const RecordedMark& mark);
   void attack(const RecordedMark& mark);
   void hurt(const Puppet& victim, const RecordedMark& mark);
   void totem(Puppet& body, const RecordedMark& mark);

@@ -38,11 +38,11 @@ void Screen::cut() {
   soundtrack_.forget();
   effects_.forget();
   cracks_.mend_all();
+  troupe_.clear_corpses();
 }
 
 void Screen::jump() {
   cut();
-  troupe_.clear_corpses();
 }
 
 void Screen::scene(const Scene& /*scene*/, BlockPos /*anchor*/) {
@@ -52,6 +52,7 @@ void Screen::scene(const Scene& /*scene*/, BlockPos /*anchor*/) {
 void Screen::close() {
   cut();
   Screen::camera({});
+  replay_.reset();
   lexicon_ = Lexicon{outlet_->version(), *ids_};  // Each playback has its own count of stand-ins.
 }
 
@@ -80,8 +81,13 @@ void Screen::track(std::optional<ActorIndex> owner, std::string_view name,
 
 void Screen::mark(const RecordedMark& mark, std::optional<Vec3> place) {
   notice(mark);
-  foley_.mark(mark, place);
-  effects_.show(mark, place);
+  if (mark.kind == marks::chat) {
+    // The dead and the far away speak too, and have no role.
+    effects_.chat(mark.actor ? &replay_->actor(*mark.actor) : nullptr, mark.text);
+  } else {
+    foley_.mark(mark, place);
+    effects_.show(mark, place);
+  }
 }
 
 void Screen::despawn(ActorIndex index) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include <afterimage/replay.hpp>
 #include <afterimage/result.hpp>
@@ -24,6 +25,8 @@ class Screen : public Sink {
   Screen& operator=(const Screen&) = delete;
   ~Screen() override = default;
 
+  /// The replay whose playback will draw here. It comes before the first frame.
+  void prepare(Replay replay) { replay_ = std::move(replay); }
   /// Sends what the playback has drawn so far as one bundle.
   virtual void end_frame();
   /// Whether play should wait, since the client is likely to be on its loading screen.
@@ -56,6 +59,7 @@ class Screen : public Sink {
 
   Outlet* outlet_;
   const RegistryIds* ids_;
+  std::optional<Replay> replay_;
   Lexicon lexicon_;
   Camera camera_;
   Pace pace_;

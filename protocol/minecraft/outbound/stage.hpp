@@ -16,15 +16,14 @@
 
 namespace afterimage::minecraft {
 
-/// Draws playbacks for one client, each scene in a world of its own. It takes nothing from the
-/// client: for somebody who can answer, see `Playhouse`. Call `end_tick` every 50 ms.
+/// Draws playbacks for one client, each scene in a world of its own and at an anchor that is whole
+/// sections from the recording's. It takes nothing from the client: for somebody who can answer,
+/// see `Playhouse`. Call `end_tick` every 50 ms.
 class Stage : public Screen {
  public:
   /// `outlet` and `ids` must outlive it. `seed` makes the bodies' UUIDs.
   Stage(Outlet& outlet, const RegistryIds& ids, const Guest& guest, std::uint64_t seed);
 
-  /// The replay whose playback will draw here, at an anchor that is whole sections from its own.
-  void prepare(Replay replay) { replay_ = std::move(replay); }
   /// A floor and nothing else. No playback may be drawing here.
   void show_lobby();
   /// Takes away all that is left of the last scene. No playback may be drawing here.
@@ -51,7 +50,6 @@ class Stage : public Screen {
   std::optional<std::int32_t> block_at(BlockPos at) const override;
 
   Spectator spectator_;
-  std::optional<Replay> replay_;
   std::optional<Land> land_;
 
  private:
