@@ -14,17 +14,15 @@ namespace {
 
 enum class Direction : std::int8_t { back = -1, on = 1 };
 
-bool is_wanted(std::string_view kind, std::string_view wanted) {
-  return wanted.empty() ? kind == marks::attack || kind == marks::death : kind == wanted;
-}
-
 using KindsSearched = std::map<Tick, std::set<std::string>>;
 
 /// The tick of the nearest such mark, at `from` or beyond it. It decodes no further than that, and
 /// no segment that is known to have none.
 Result<Tick> find_mark(const Replay& replay, KindsSearched& searched, std::string_view kind,
                        Tick from, Direction way) {
-  const auto wanted = [kind](std::string_view other) { return is_wanted(other, kind); };
+  const auto wanted = [kind](std::string_view other) {
+    return kind.empty() ? other == marks::attack || other == marks::death : other == kind;
+  };
   const bool has_any = std::ranges::any_of(replay.mark_counts(), wanted, [](const auto& count) {
     return std::string_view{count.first};
   });

@@ -245,6 +245,17 @@ async function followThroughTheBout(viewer) {
   assert.deepEqual(world.placedAt, { x: 11, y: 64, z: 2.5 });
   await viewer.control("seek 0");
   assert.equal(eyesOf(viewer), undefined);
+
+  // Somebody who was flying downwards stays in first person when they let go of another key.
+  if (world.game.version.version >= 768) {
+    viewer.client.write("player_input", { inputs: { shift: true, forward: true } });
+    await viewer.control("status");
+    await viewer.control("follow Bob");
+    viewer.client.write("player_input", { inputs: { shift: true } });
+    await viewer.control("status");
+    await viewer.control("status");
+    assert.equal(eyesOf(viewer), "Bob");
+  }
 }
 
 test("in the theatre", { concurrency: 6 }, async (outer) => {

@@ -73,6 +73,23 @@ TEST_CASE("an item that is picked up is gone from an export too") {
   CHECK_FALSE(must(back.sample(ActorIndex{1}, Tick{4})));
 }
 
+TEST_CASE("a player who goes out of an export's sight has not quit") {
+  ActorId bob;
+  const Replay back =
+      there_and_back(walk(6, [&](Feed& feed, Recorder& recorder, ActorId /*ann*/, int n) {
+        if (n == 0 || n == 4) {
+          must(recorder.follow(bob = feed.add(player("Bob"), at(2))));
+        } else if (n == 2) {
+          feed.remove(bob);
+        }
+      }));
+
+  REQUIRE(back.actors().size() == 2);
+  CHECK_FALSE(must(back.sample(ActorIndex{1}, Tick{3})));
+  CHECK(must(back.sample(ActorIndex{1}, Tick{5})));
+  CHECK_FALSE(back.mark_counts().contains(marks::quit));
+}
+
 TEST_CASE("an export gives back the error of a write that fails, early or late") {
   const Replay replay = walk(2);
   const bool when_going_back = GENERATE(false, true);

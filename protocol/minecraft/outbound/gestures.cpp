@@ -51,7 +51,9 @@ void Gestures::hear(serverbound::Play packet, PacketReader in, std::size_t slot)
       ticks_of_click_ = 0;
       break;
     case Play::player_input:
-      if ((in.byte() & 0x20) != 0) {
+      // It is sent when any key changes, so sneak may have been down for a while.
+      if (const bool was_down = std::exchange(sneaking_, (in.byte() & 0x20) != 0);
+          sneaking_ && !was_down) {
         add({Kind::sneak, slot});
       }
       break;

@@ -49,6 +49,7 @@ class Gestures {
   Outlet* outlet_;
   std::vector<Gesture> made_;
   int ticks_of_click_ = 0;  // For which more of the last click may come.
+  bool sneaking_ = false;
   int swings_expected_ = 0;
   int ticks_for_swings_ = 0;  // After which they are expected no longer.
   std::optional<std::int32_t> unacknowledged_;

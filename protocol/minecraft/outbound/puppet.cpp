@@ -266,7 +266,7 @@ void Puppet::remove() {
     out.count(1);
     out.varint(id_);
   });
-  if (kind_->name == player_kind) {
+  if (kind_->name == player_kind && !stays_listed_) {
     outlet_->bundle(Play::player_remove, [&](PacketWriter& out) {
       out.count(1);
       out.uuid(uuid_);

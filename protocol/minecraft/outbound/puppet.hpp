@@ -46,7 +46,9 @@ class Puppet {
   void signal(std::int8_t status);
   /// The client takes a second to tip it over, and it cannot stand again.
   void fall();
+  /// A player's entry in the tab list goes too, unless it is to stay.
   void remove();
+  void stay_listed() { stays_listed_ = true; }
 
  private:
   /// Positions are kept on the wire's own grid, so that relative moves never drift.
@@ -80,6 +82,7 @@ class Puppet {
   Grid grid_;
   Facing facing_;
   bool on_ground_ = false;
+  bool stays_listed_ = false;
   Appearance appearance_;
   std::optional<Flight> flight_;
   std::int32_t fuse_ = 0;  // As far as the client has counted it down.

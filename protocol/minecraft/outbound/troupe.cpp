@@ -39,6 +39,9 @@ void Troupe::embody(Role& role) {
   }
   Puppet& body = role.puppet.emplace(*outlet_, *lexicon_, next_id_, uuid_for(role.actor),
                                      role.actor, role.sample);
+  if (naming_.keeps_uuids) {
+    body.stay_listed();
+  }
   next_id_ += role.actor.kind.ends_with("ender_dragon") ? ids_of_a_dragon : 1;
   for (std::size_t slot = 0; slot < role.equipment.size(); ++slot) {
     if (!role.equipment[slot].empty()) {

@@ -38,8 +38,9 @@ class Troupe {
     std::int32_t first_id = 0;  ///< They count up from it.
     std::uint64_t seed = 0;
     std::function<bool(std::int32_t id)> taken;  ///< By somebody else's entity. It may be empty.
-    bool keeps_uuids =
-        false;  ///< Bodies have their actors' own, for a client that is none of them.
+    /// Bodies have their actors' own, for a client that is none of them. Players then stay listed
+    /// when their bodies go, since to be unlisted is to have quit.
+    bool keeps_uuids = false;
   };
 
   /// `outlet`, `lexicon` and `pace` must outlive it.
