@@ -255,6 +255,10 @@ async function followThroughTheBout(viewer) {
     await viewer.control("status");
     await viewer.control("status");
     assert.equal(eyesOf(viewer), "Bob");
+
+    viewer.client.write("player_input", { inputs: {} });
+    hands.sneak();
+    await viewer.until("the buttons again", () => !eyesOf(viewer) && hasButtons(viewer));
   }
 }
 
