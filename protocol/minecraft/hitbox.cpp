@@ -61,7 +61,7 @@ Hitbox hitbox_of(const Actor& actor, Pose pose) {
 }
 
 bool is_spear(std::string_view item) {
-  return item.substr(0, item.find('[')).ends_with("_spear");
+  return without_properties(item).ends_with("_spear");
 }
 
 double usual_reach(std::string_view item, std::optional<double> attribute) {

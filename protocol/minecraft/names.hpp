@@ -34,6 +34,11 @@ constexpr std::string_view without_namespace(std::string_view name) {
   return name.starts_with(prefix) ? name.substr(prefix.size()) : name;
 }
 
+/// `minecraft:oak_stairs[facing=east]` as `minecraft:oak_stairs`.
+constexpr std::string_view without_properties(std::string_view name) {
+  return name.substr(0, name.find('['));
+}
+
 /// The numbering of one of the game's registries in one version. Immutable.
 class Names {
  public:

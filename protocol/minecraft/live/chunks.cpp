@@ -243,7 +243,7 @@ void Chunks::pack_away() {
 bool Chunks::same_block(std::optional<std::int32_t> a, std::optional<std::int32_t> b) const {
   const auto block = [&](std::optional<std::int32_t> state) {
     const std::string name = outlet_->version().blocks().name(state.value_or(-1)).value_or("");
-    return name.substr(0, name.find('['));
+    return std::string{without_properties(name)};
   };
   return block(a) == block(b);
 }

@@ -3,10 +3,6 @@
 namespace afterimage::minecraft {
 namespace {
 
-std::string_view without_properties(std::string_view name) {
-  return name.substr(0, name.find('['));
-}
-
 /// False for a block that no supported version has.
 bool is_passable(std::string_view state) {
   const BlockStates& newest = Version::newest().blocks();
