@@ -5,7 +5,6 @@ target_sources(afterimage_server PRIVATE
   game.cpp
   games.cpp
   link.cpp
-  loader.cpp
   mirror.cpp
   playbacks.cpp
   push.cpp

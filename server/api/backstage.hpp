@@ -5,8 +5,8 @@
 
 #include "api/errands.hpp"
 #include "api/games.hpp"
-#include "api/loader.hpp"
 #include "venue.hpp"
+#include "viewing/programme.hpp"
 
 namespace afterimage::api {
 
@@ -15,7 +15,6 @@ struct Backstage {
   Venue& venue;
   std::string token;
   Games games{venue};
-  Loader loader;
   Errands errands;
   /// Each journal holds a copy until it is finished, since it has a thread and a file.
   std::shared_ptr<void> journals = std::make_shared<char>();

@@ -17,9 +17,9 @@ enum class Origin { catalog, upload };
 
 /// A screening that has been stopped meanwhile is no longer there to be opened.
 void open_when_loaded(Backstage& backstage, std::weak_ptr<Screening> screening, Origin origin,
-                      std::function<Loader::Loaded()> make) {
+                      std::function<Result<viewing::ShowPtr>()> make) {
   const auto open = [&programme = backstage.venue.programme, screening = std::move(screening),
-                     origin](Loader::Loaded show) {
+                     origin](Result<viewing::ShowPtr> show) {
     if (show && origin == Origin::catalog) {
       show = programme.put_on(*show);
     }
@@ -27,7 +27,7 @@ void open_when_loaded(Backstage& backstage, std::weak_ptr<Screening> screening, 
       waiting->open(outcome_of(std::move(show)));
     }
   };
-  backstage.errands.await(backstage.loader.load(std::move(make)), open);
+  backstage.errands.await(backstage.venue.programme.loader().load(std::move(make)), open);
 }
 
 }  // namespace

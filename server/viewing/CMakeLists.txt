@@ -5,6 +5,7 @@ target_sources(afterimage_server PRIVATE
   hall.cpp
   invitations.cpp
   listing.cpp
+  loader.cpp
   lobby.cpp
   performance.cpp
   programme.cpp

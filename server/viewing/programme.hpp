@@ -13,6 +13,7 @@
 #include <afterimage/store.hpp>
 
 #include "minecraft/live/chunk_pool.hpp"
+#include "viewing/loader.hpp"
 
 namespace afterimage {
 struct Settings;
@@ -92,6 +93,7 @@ class Programme {
 
   /// For the seats, which keep each player's chunks.
   minecraft::live::ChunkPool& chunk_pool() { return chunk_pool_; }
+  Loader& loader() { return *loader_; }
 
  private:
   friend class Viewer;  // Each is in `present_` for as long as it lives.
@@ -107,6 +109,7 @@ class Programme {
   std::vector<Viewer*> present_;                       // In order of arrival.
   std::vector<std::shared_ptr<Performance>> playing_;  // Only during a tick.
   minecraft::live::ChunkPool chunk_pool_;
+  std::unique_ptr<Loader> loader_ = std::make_unique<Loader>();
 };
 
 }  // namespace afterimage::viewing
