@@ -228,6 +228,10 @@ BlackBoxOptions BlackBox::settings() const {
   return ring ? ring->settings() : least;
 }
 
+std::weak_ptr<const std::optional<Ring>> BlackBox::ring() const {
+  return std::shared_ptr<const std::optional<Ring>>{share_->box, &share_->box->ring()};
+}
+
 BlackBoxUsage BlackBox::usage() const {
   const std::optional<Ring>& ring = share_->box->ring();
   return ring ? ring->usage() : BlackBoxUsage{};

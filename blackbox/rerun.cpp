@@ -29,9 +29,9 @@ Value<ActorId> read_value(ByteReader& in) {
 }
 
 void read_track(std::vector<Rerun::Track>& tracks, ByteReader& in) {
-  const Rerun::Track track{in.text(), read_value(in)};
+  Rerun::Track track{std::string{in.text()}, read_value(in)};
   const auto known = std::ranges::find(tracks, track.name, &Rerun::Track::name);
-  (known == tracks.end() ? tracks.emplace_back() : *known) = track;
+  (known == tracks.end() ? tracks.emplace_back() : *known) = std::move(track);
 }
 
 BlockPos block_of(const Millimetres& position) {
@@ -52,21 +52,25 @@ BlockPos Rerun::Body::block_before() const {
 }
 
 Rerun::Rerun(const History& history)
-    : history_{&history},
-      bytes_{history.log.bytes.to_vector()},
-      next_commit_{history.log.commits.first()},
-      world_tracks_(history.lands.size()) {}
+    : log_{history.log.commits, history.log.bytes, history.log.actors, history.log.retired},
+      bytes_start_{log_.bytes.first()},
+      next_commit_{log_.commits.first()},
+      world_tracks_(history.lands.size()) {
+  log_.bytes.copy(bytes_start_, log_.bytes.end(), bytes_);
+}
+
+Rerun::Rerun(const LogRows<Lent>& log, std::size_t first) : log_{log}, next_commit_{first} {}
 
 void Rerun::restart() {
   open_tick();
-  next_commit_ = history_->log.commits.first();
+  next_commit_ = log_.commits.first();
   bodies_.clear();
   std::ranges::fill(world_tracks_, std::vector<Track>{});
 }
 
 void Rerun::advance_to(Tick tick) {
   tick_ = tick;
-  const auto& commits = history_->log.commits;
+  const auto& commits = log_.commits;
   while (next_commit_ < commits.end() && commits[next_commit_].tick < tick) {
     open_tick();
     read_commit();
@@ -103,11 +107,14 @@ void Rerun::open_tick() {
 }
 
 void Rerun::read_commit() {
-  const LogRows<Stretch>& log = history_->log;
-  cursor_ = log.commits[next_commit_++];
+  cursor_ = log_.commits[next_commit_++];
   const std::size_t end =
-      next_commit_ < log.commits.end() ? log.commits[next_commit_].bytes : log.bytes.end();
-  ByteReader in{ByteView{bytes_}.subspan(cursor_.bytes - log.bytes.first(), end - cursor_.bytes)};
+      next_commit_ < log_.commits.end() ? log_.commits[next_commit_].bytes : log_.bytes.end();
+  if (end > bytes_start_ + bytes_.size()) {
+    bytes_start_ = cursor_.bytes;
+    log_.bytes.copy(bytes_start_, end, bytes_);
+  }
+  ByteReader in{ByteView{bytes_}.subspan(cursor_.bytes - bytes_start_, end - cursor_.bytes)};
 
   constexpr auto motion = static_cast<std::uint64_t>(Record::motion);
   for (std::int64_t moved = 0; !in.rest().empty();) {
@@ -143,6 +150,7 @@ void Rerun::read_record(Record record, ByteReader& in) {
       read_track(body().tracks, in);
       return;
     case Record::world_track:
+      world_tracks_.resize(std::max(world_tracks_.size(), subject + 1));
       read_track(world_tracks_[subject], in);
       return;
     case Record::mark:
@@ -159,7 +167,7 @@ void Rerun::read_record(Record record, ByteReader& in) {
 }
 
 void Rerun::read_body(Body& body, ByteReader& in) {
-  body.actor = history_->log.actors[cursor_.actors++].get();
+  body.actor = log_.actors[cursor_.actors++].get();
   body.generation = static_cast<std::uint32_t>(in.varint());
   body.world = static_cast<WorldId>(in.varint());
   body.standing = static_cast<Standing>(in.varint());
@@ -193,8 +201,8 @@ void Rerun::read_section(WorldId world, ByteReader& in) {
   SectionChange change{world, read_place<SectionPos>(in)};
   if (in.varint() != 0) {
     const std::size_t position = cursor_.retired++;
-    change.forgotten = position < history_->log.retired.first();
-    change.replaced = change.forgotten ? nullptr : history_->log.retired[position].section;
+    change.forgotten = position < log_.retired.first();
+    change.replaced = change.forgotten ? nullptr : log_.retired[position].section;
   }
   ground_.emplace_back(std::move(change));
 }

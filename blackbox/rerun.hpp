@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "feed_state.hpp"
@@ -11,12 +11,11 @@
 
 namespace afterimage {
 
-/// Reads a history forwards, and shows the game as it was at one tick after another. Its views of
-/// text last as long as it does.
+/// Reads a log forwards, and shows the game as it was at one tick after another.
 class Rerun {
  public:
   struct Track {
-    std::string_view name;
+    std::string name;
     Value<ActorId> value;
   };
 
@@ -48,10 +47,13 @@ class Rerun {
 
   using GroundChange = std::variant<FeedState::BlockEvent, SectionChange>;
 
-  /// `history` must outlive it.
+  /// `history` must outlive it. Its views of text last as long as it does.
   explicit Rerun(const History& history);
+  /// Follows a ring's own log from commit `first`, between turns. Its views of text last only until
+  /// it advances, and its actors for as long as the ring has the commit that last stated them.
+  Rerun(const LogRows<Lent>& log, std::size_t first);
 
-  /// `tick` is in the history, and after the last that was asked for.
+  /// `tick` is in the log, and after the last that was asked for.
   void advance_to(Tick tick);
   void restart();
 
@@ -75,8 +77,9 @@ class Rerun {
   void read_section(WorldId world, ByteReader& in);
   Body& slot(std::size_t index);
 
-  const History* history_;
-  Bytes bytes_;
+  LogRows<Lent> log_;
+  Bytes bytes_;  // All of a history's, or one commit's of a ring.
+  std::size_t bytes_start_ = 0;
   std::size_t next_commit_;
   Commit cursor_;
   Tick tick_;

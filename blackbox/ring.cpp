@@ -89,7 +89,7 @@ std::shared_ptr<const History> Ring::history() const {
   }
   auto history = std::make_shared<History>(
       History{.tick_rate = feed_->tick_rate,
-              .first = commits[first_whole(commits.first())].tick,
+              .first = commits[first_known()].tick,
               .last = commits[commits.end() - 1].tick,
               .log = {commits, log_.bytes.items(), log_.actors.items(), log_.retired.items()}});
   for (const FeedState::Land& land : feed_->lands) {
@@ -108,8 +108,8 @@ BlackBoxUsage Ring::usage() const {
   const auto& commits = log_.commits.items();
   if (commits.size() > 0) {
     usage.bytes += scribe_.described() - commits[commits.first()].described;
-    usage.ticks = std::min(
-        commits[commits.end() - 1].tick - commits[first_whole(commits.first())].tick + 1, window());
+    usage.ticks =
+        std::min(commits[commits.end() - 1].tick - commits[first_known()].tick + 1, window());
   }
   return usage;
 }

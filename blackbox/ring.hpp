@@ -32,6 +32,14 @@ class Ring {
   /// Null before the first turn.
   std::shared_ptr<const History> history() const;
 
+  /// The log itself, which changes at each turn.
+  LogRows<Lent> log() const {
+    return {log_.commits.items(), log_.bytes.items(), log_.actors.items(), log_.retired.items()};
+  }
+  /// The earliest commit at which the log knows everybody. There must have been a turn.
+  std::size_t first_known() const { return first_whole(log_.commits.items().first()); }
+
+  const FeedState& feed() const { return *feed_; }
   const BlackBoxOptions& settings() const { return settings_; }
   const std::set<Uuid>& hidden() const { return scribe_.hidden(); }
   BlackBoxUsage usage() const;

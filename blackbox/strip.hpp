@@ -26,15 +26,15 @@ class Stretch {
     return (*pages_[position / page_size - first_ / page_size])[position % page_size];
   }
 
-  std::vector<T> to_vector() const {
-    std::vector<T> items;
-    items.reserve(size());
-    for (std::size_t position = first_; position < end_; position = first_ + items.size()) {
+  /// Makes `items` a copy of those from position `from` up to `to`.
+  void copy(std::size_t from, std::size_t to, std::vector<T>& items) const {
+    items.clear();
+    items.reserve(to - from);
+    for (std::size_t position = from; position < to; position = from + items.size()) {
       const T* run = &(*this)[position];
       items.insert(items.end(), run,
-                   run + std::min(end_ - position, page_size - position % page_size));
+                   run + std::min(to - position, page_size - position % page_size));
     }
-    return items;
   }
 
  private:
@@ -47,6 +47,10 @@ class Stretch {
   std::size_t first_ = 0;
   std::size_t end_ = 0;
 };
+
+/// Somebody else's stretch, which may be that of a strip that is still being written.
+template <class T, std::size_t page_size>
+using Lent = const Stretch<T, page_size>&;
 
 /// Writes a stretch: items go on at its end and come off at its start. Pages that no copy holds are
 /// used again, so a strip of steady length allocates nothing.

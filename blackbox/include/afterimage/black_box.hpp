@@ -15,6 +15,8 @@
 
 namespace afterimage {
 
+class Ring;
+
 /// What one caller asks of the black box. A value out of its range is brought into it.
 struct BlackBoxOptions {
   std::chrono::seconds window{60};  ///< 10 to 300.
@@ -108,8 +110,13 @@ class BlackBox {
   BlackBoxUsage usage() const;
 
  private:
+  friend class Rewind;
+
   class Shared;
   struct Share;
+
+  /// It expires with the last share, and is empty once the feed is gone.
+  std::weak_ptr<const std::optional<Ring>> ring() const;
 
   std::unique_ptr<Share> share_;
 };
