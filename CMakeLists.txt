@@ -9,6 +9,7 @@ include(cmake/rooms.cmake)
 include(cmake/dependencies.cmake)
 
 add_subdirectory(replay)
+add_subdirectory(adapters)
 add_subdirectory(blackbox)
 add_subdirectory(storage)
 add_subdirectory(protocol)

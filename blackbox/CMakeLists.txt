@@ -1,5 +1,6 @@
 afterimage_room(blackbox
   black_box.cpp
+  clip.cpp
   cut.cpp
   cutter.cpp
   ground_log.cpp

@@ -66,6 +66,7 @@ class BlackBox::Shared final : public FeedReader {
     }
     auto box = std::make_shared<Shared>(feed);
     feed.readers.emplace_back(box);
+    feed.channels.tune_in_to_all();
     return box;
   }
 
@@ -151,6 +152,8 @@ class BlackBox::Shared final : public FeedReader {
     waiting_.clear();
   }
 
+  bool keeps(std::string_view /*channel*/) const override { return true; }
+
  private:
   using Resolved = std::variant<Uuid, Anchor>;
 
@@ -192,7 +195,7 @@ BlackBox::Share::~Share() {
 }
 
 BlackBox::BlackBox(Feed& feed, const BlackBoxOptions& options)
-    : share_{std::make_unique<Share>(Shared::of(*feed.state_), options)} {}
+    : share_{std::make_unique<Share>(Shared::of(state_of(feed)), options)} {}
 
 BlackBox::BlackBox(BlackBox&&) noexcept = default;
 BlackBox& BlackBox::operator=(BlackBox&&) noexcept = default;

@@ -1,7 +1,6 @@
 // From a snapshot to its window and its scenes.
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <set>
 #include <string>
@@ -10,7 +9,9 @@
 
 #include <afterimage/black_box.hpp>
 
+#include "clip.hpp"
 #include "cutter.hpp"
+#include "geometry.hpp"
 
 namespace afterimage {
 namespace {
@@ -83,8 +84,7 @@ class Register {
 };
 
 bool is_far(BlockPos from, BlockPos to) {
-  const Vec3 way = (to - from).corner();
-  return std::hypot(way.x, way.y, way.z) > far_jump;
+  return length((to - from).corner()) > far_jump;
 }
 
 std::vector<Shot> shots_along(const Trail& trail, Tick first, Tick last, int radius) {
@@ -137,6 +137,7 @@ Result<Replay> Snapshot::cut(const Sieve& sieve) const {
   Rerun rerun{history};
   GroundLog ground{history};
   Register everybody{snapshot.hidden};
+  Clip clip{snapshot.options.channels, history.open_channels};
   Trail trail;
   if (const auto* place = std::get_if<Anchor>(&snapshot.subject)) {
     trail.name = name_of(place->at);
@@ -144,6 +145,7 @@ Result<Replay> Snapshot::cut(const Sieve& sieve) const {
   for (Tick tick = earliest; tick <= latest; ++tick) {
     rerun.advance_to(tick);
     ground.add(tick, rerun.ground());
+    clip.add(tick, rerun.channel_records());
     for (const Rerun::Body& body : rerun.bodies()) {
       if (body.actor && (body.revised || tick == earliest)) {
         everybody.add(body);
@@ -157,16 +159,26 @@ Result<Replay> Snapshot::cut(const Sieve& sieve) const {
   }
 
   const Tick end = trail.end.value_or(snapshot.asked);
-  const std::vector<Shot> shots = shots_along(
-      trail, end - ticks_in(before) + 1, std::min(latest, end + ticks_in(snapshot.options.after)),
-      snapshot.options.radius.value_or(snapshot.settings.radius));
-  if (shots.empty()) {
+  const Tick last = std::min(latest, end + ticks_in(snapshot.options.after));
+  const int radius = snapshot.options.radius.value_or(snapshot.settings.radius);
+  const auto shots_from = [&](Tick first) -> Result<std::vector<Shot>> {
+    if (std::vector<Shot> shots = shots_along(trail, first, last, radius); !shots.empty()) {
+      return shots;
+    }
     return fail(Errc::invalid,
                 "the window is empty: the black box has nothing of that subject in the last " +
                     std::to_string(before.count()) + " seconds");
-  }
-  return record_shots(snapshot, header_for(snapshot, trail, shots.front().first), shots,
-                      everybody.secrets(sieve), rerun, ground);
+  };
+  return shots_from(end - ticks_in(before) + 1)
+      .and_then(
+          [&](const std::vector<Shot>& shots) { return clip.start(shots.front().first, last); })
+      .and_then([&](Tick first) {
+        return shots_from(first).map([&](std::vector<Shot>&& shots) {
+          shots.front().first = first;  // A keyframe may come before the subject does.
+          return record_shots(snapshot, header_for(snapshot, trail, first), shots,
+                              everybody.secrets(sieve), rerun, ground);
+        });
+      });
 }
 
 }  // namespace afterimage

@@ -126,6 +126,7 @@ class Cutter {
       write_bodies(view);
       write_tracks(std::nullopt, rerun_->tracks(shot.world));
       write_marks(view);
+      write_channels();
       tape_.close_tick();
       tape_.dropped().ending = tape_.full();
     }
@@ -223,6 +224,15 @@ class Cutter {
         if (actor && mark->kind == marks::quit) {
           tape_.set(actor, marks::quit, std::string_view{mark->text}.substr(0, max_name_size));
         }
+      }
+    }
+  }
+
+  void write_channels() {
+    const std::vector<std::string>& wanted = snapshot_->options.channels;
+    for (const auto& [label, bytes] : rerun_->channel_records()) {
+      if (std::ranges::find(wanted, label.channel.name) != wanted.end()) {
+        tape_.record(label, bytes);
       }
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <string>
 #include <vector>
 
 #include <afterimage/black_box.hpp>
@@ -22,6 +23,7 @@ struct History {
   Tick last;
   LogRows<Stretch> log;
   std::vector<Land> lands;
+  std::set<std::string> open_channels;
 
   const Land& land(WorldId world) const { return lands[static_cast<std::size_t>(world)]; }
 };

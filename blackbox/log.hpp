@@ -33,6 +33,7 @@ enum class Record : std::uint8_t {
   mark,
   block,
   section,  ///< World, place, and whether it takes the next retired section.
+  channel,  ///< Role, name, whether it is keyed, type, bytes.
   motion,   ///< From here up, it is this plus the zigzag of the slot less the last motion's.
 };
 

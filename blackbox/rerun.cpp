@@ -104,6 +104,7 @@ void Rerun::open_tick() {
   unsettled_.clear();
   marks_.clear();
   ground_.clear();
+  channel_records_.clear();
 }
 
 void Rerun::read_commit() {
@@ -159,6 +160,12 @@ void Rerun::read_record(Record record, ByteReader& in) {
     case Record::block:
       ground_.emplace_back(
           FeedState::BlockEvent{world, read_place<BlockPos>(in), in.text(), in.text()});
+      return;
+    case Record::channel:
+      channel_records_.push_back({{.channel = {in.text(), in.varint() != 0},
+                                   .role = static_cast<RecordRole>(subject),
+                                   .type = static_cast<std::uint32_t>(in.varint())},
+                                  in.sized()});
       return;
     default:
       read_section(world, in);

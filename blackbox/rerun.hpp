@@ -45,6 +45,11 @@ class Rerun {
     bool forgotten = false;  ///< It replaced something, for which the ring had no more room.
   };
 
+  struct Written {
+    RecordLabel<ChannelName> label;
+    ByteView bytes;
+  };
+
   using GroundChange = std::variant<FeedState::BlockEvent, SectionChange>;
 
   /// `history` must outlive it. Its views of text last as long as it does.
@@ -67,6 +72,7 @@ class Rerun {
   // Of this tick alone.
   std::span<const FeedState::MarkEvent> marks() const { return marks_; }
   std::span<const GroundChange> ground() const { return ground_; }
+  std::span<const Written> channel_records() const { return channel_records_; }
 
  private:
   void open_tick();
@@ -89,6 +95,7 @@ class Rerun {
   std::vector<std::vector<Track>> world_tracks_;
   std::vector<FeedState::MarkEvent> marks_;
   std::vector<GroundChange> ground_;
+  std::vector<Written> channel_records_;
 };
 
 }  // namespace afterimage

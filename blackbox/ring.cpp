@@ -95,6 +95,7 @@ std::shared_ptr<const History> Ring::history() const {
   for (const FeedState::Land& land : feed_->lands) {
     history->lands.push_back({land.world, land.terrain});
   }
+  history->open_channels = feed_->channels.names();
   undo_open_tick(*feed_, *history);
   return history;
 }

@@ -4,8 +4,6 @@
 #include <span>
 #include <utility>
 
-#include "scenery.hpp"
-
 namespace afterimage {
 namespace {
 
@@ -95,6 +93,7 @@ void Scribe::write(Tick tick, bool whole) {
   }
   write_silent_quits();
   write_ground();
+  write_channels();
   log_->bytes.append(out_.view());
   if (out_.capacity() > largest_usual_commit) {
     out_ = {};
@@ -106,13 +105,11 @@ void Scribe::describe(Slot& slot, const Body& body) {
   slot.actor = body.actor;
   slot.look_steps = look_steps_of(actor);
   slot.hidden = hidden_.contains(actor.uuid);
-  slot.scenery = is_scenery(actor, {});
-  slot.scenery_if_invisible = is_scenery(actor, {.invisible = true});
   described_ += memory_of(actor);
 
   using enum Slot::Seat;
-  if (slot.scenery || actor.is_player()) {
-    seat(slot, slot.scenery ? none : player);
+  if (body.hiding == Hiding::always || actor.is_player()) {
+    seat(slot, body.hiding == Hiding::always ? none : player);
   } else if (slot.seat != entity) {
     seat(slot, entities_ < max_entities_ ? entity : left_out);
   }
@@ -166,7 +163,7 @@ void Scribe::share_out_seats() {
 
 Standing Scribe::standing_of(const Slot& slot, const Body& body) {
   if (slot.seat == Slot::Seat::none || slot.seat == Slot::Seat::left_out ||
-      (slot.scenery_if_invisible && body.sample.flags.invisible)) {
+      hides(body.hiding, body.sample.flags)) {
     return Standing::absent;
   }
   if (slot.hidden) {
@@ -325,6 +322,17 @@ void Scribe::write_ground() {
     }
   }
   write_blocks_before(feed_->blocks.size());
+}
+
+void Scribe::write_channels() {
+  const RecordList<ChannelName>& records = feed_->channels.records();
+  for (const auto& record : records) {
+    start(Record::channel, static_cast<std::size_t>(record.role));
+    out_.text(record.channel.name);
+    out_.varint(record.channel.keyed ? 1 : 0);
+    out_.varint(record.type);
+    out_.sized(records.bytes(record));
+  }
 }
 
 void Scribe::start(Record record, std::size_t subject) {

@@ -43,8 +43,6 @@ class Scribe {
     Standing standing = Standing::absent;
     enum class Seat : std::uint8_t { none, player, entity, left_out } seat = Seat::none;
     bool hidden = false;
-    bool scenery = false;
-    bool scenery_if_invisible = false;
   };
 
   void describe(Slot& slot, const Body& body);
@@ -61,6 +59,7 @@ class Scribe {
   void write_mark(const FeedState::MarkEvent& event);
   void write_silent_quits();
   void write_ground();
+  void write_channels();
   void start(Record record, std::size_t subject);
 
   const FeedState* feed_;

@@ -1,6 +1,6 @@
 afterimage_room(protocol)
 target_link_libraries(afterimage_protocol
-  PUBLIC afterimage::replay_internal fmt::fmt
+  PUBLIC afterimage::adapters afterimage::replay_internal fmt::fmt
   PRIVATE Boost::headers nlohmann_json::nlohmann_json PkgConfig::deflate PkgConfig::zip)
 
 add_subdirectory(api)

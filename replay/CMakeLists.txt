@@ -1,14 +1,19 @@
 afterimage_room(replay
+  adapting.cpp
   arena.cpp
+  blend.cpp
   block_log.cpp
   cast.cpp
+  channel.cpp
   controls.cpp
+  desync.cpp
   draft.cpp
   drawing.cpp
   feed.cpp
   feed_state.cpp
   frame.cpp
   geometry.cpp
+  hooks.cpp
   labels.cpp
   limits.cpp
   model.cpp
@@ -20,7 +25,6 @@ afterimage_room(replay
   reel.cpp
   replay.cpp
   run_coding.cpp
-  scenery.cpp
   section.cpp
   segment.cpp
   segment_coding.cpp
@@ -28,7 +32,11 @@ afterimage_room(replay
   splice.cpp
   spool.cpp
   surroundings.cpp
+  switchboard.cpp
   take.cpp
   tape.cpp
-  terrain.cpp)
+  terrain.cpp
+  thinning.cpp
+  tuner.cpp
+  viewpoint.cpp)
 target_link_libraries(afterimage_replay PUBLIC tl::expected)

@@ -2,6 +2,7 @@
 
 // Big-endian numbers and LEB128 varints, which the file format and Minecraft's protocol share.
 
+#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
@@ -44,13 +45,22 @@ constexpr std::int64_t from_zigzag(std::uint64_t value) {
   return static_cast<std::int64_t>(value >> 1 ^ (0 - (value & 1)));
 }
 
+template <Number T>
+constexpr std::array<std::uint8_t, sizeof(T)> big_endian(T value) {
+  const auto bits = std::bit_cast<BitsOf<T>>(value);
+  std::array<std::uint8_t, sizeof(T)> bytes{};
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    bytes[i] = static_cast<std::uint8_t>(bits >> (8 * (bytes.size() - 1 - i)));
+  }
+  return bytes;
+}
+
 class ByteWriter {
  public:
   template <Number T>
   void fixed(T value) {
-    const auto bits = std::bit_cast<BitsOf<T>>(value);
-    for (std::size_t left = sizeof(T); left > 0; --left) {
-      bytes_.push_back(static_cast<std::uint8_t>(bits >> (8 * (left - 1))));
+    for (const std::uint8_t byte : big_endian(value)) {
+      bytes_.push_back(byte);
     }
   }
 

@@ -7,6 +7,7 @@
 
 #include <afterimage/controls.hpp>
 
+#include "labels.hpp"
 #include "playback_state.hpp"
 
 namespace afterimage {
@@ -150,17 +151,8 @@ Result<> Controls::follow(std::optional<ActorIndex> actor) {
 }
 
 Result<> Controls::cycle_follow() {
-  const Replay& replay = playback_->replay();
-  const bool has_players = std::ranges::any_of(replay.actors(), &Actor::is_player);
-  const std::optional<ActorIndex> followed = camera().followed;
-
-  return replay.reel().segment_at(playback_->tick()).and_then([&](const SegmentPtr& segment) {
-    const auto run = std::ranges::find_if(segment->runs, [&](const Run& candidate) {
-      return candidate.actor > followed && candidate.range.contains(playback_->tick()) &&
-             (!has_players || replay.actor(candidate.actor).is_player());
-    });
-    return follow(run == segment->runs.end() ? std::nullopt : std::optional{run->actor});
-  });
+  return next_in_turn(playback_->replay(), playback_->tick(), camera().followed)
+      .and_then([this](std::optional<ActorIndex> actor) { return follow(actor); });
 }
 
 Result<> Controls::go_to(ActorIndex actor) {
@@ -171,7 +163,7 @@ Result<> Controls::go_to(ActorIndex actor) {
         if (!sample) {
           return fail(Errc::invalid, "that actor is not there at this moment");
         }
-        for (Playback::State::Viewer& viewer : playback_->state_->viewers) {
+        for (Viewpoint& viewer : playback_->state_->viewers) {
           if (viewer_ == nullptr || viewer.sink == viewer_) {
             viewer.destination = actor;
           }
@@ -196,7 +188,7 @@ void Controls::sounds(bool on) {
 
 Camera Controls::camera() const {
   const Playback::State& state = *playback_->state_;
-  const auto viewer = std::ranges::find(state.viewers, viewer_, &Playback::State::Viewer::sink);
+  const auto viewer = std::ranges::find(state.viewers, viewer_, &Viewpoint::sink);
   return viewer == state.viewers.end() ? state.camera : viewer->camera;
 }
 

@@ -32,10 +32,16 @@ void Draft::add(Tick tick, const Moment& moment) {
     weight_ += 1 + mark.text.size() / 32;
     mark_bytes_ += 48 + mark.text.size() + 9 * mark.numbers.size();
   }
+  for (const auto& record : moment.records) {
+    segment_.records.add({record.channel, record.role, record.type, tick},
+                         moment.records.bytes(record));
+    weight_ += 1 + record.size / 32;
+  }
 }
 
 std::size_t Draft::most_bytes() const {
-  return 128 + 64 * entries_.size() + 24 * segment_.tracks.size() + mark_bytes_;
+  return 128 + 64 * entries_.size() + 24 * segment_.tracks.size() + mark_bytes_ +
+         segment_.records.memory();
 }
 
 Segment Draft::take() {

@@ -20,6 +20,7 @@ struct Moment {
   std::map<TrackKey, StoredValue> tracks;  ///< Only those that have a value.
   std::vector<TrackKey> changed_tracks;    ///< Each once.
   std::vector<RecordedMark> marks;
+  RecordList<NameId> records;
 };
 
 /// A segment that is still being written.

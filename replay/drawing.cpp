@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <functional>
 
+#include "blend.hpp"
+
 namespace afterimage {
 namespace {
 
@@ -41,6 +43,9 @@ void draw_bodies(Sink& sink, const Replay& replay, const Picture& from, const Pi
     const Sample sample = as_seen(*is, passage.to);
     if (was == nullptr) {
       sink.spawn(is->index, replay.actor(is->index), sample);
+      if (is_live(from, to, passage) && !std::ranges::binary_search(passage.late, is->index)) {
+        sink.arrived(is->index);
+      }
     } else if (sample != as_seen(*was, passage.from)) {
       const bool teleported =
           passage.jump || is_leap(was->sample.position, is->sample.position, ticks) ||

@@ -17,7 +17,13 @@ struct Passage {
   std::span<const RecordedMark* const> marks;  ///< Those to play.
   Camera from;                                 ///< Through which each picture is seen.
   Camera to;
+  std::span<const ActorIndex> late;  ///< Sorted. They came before `from`, and were left out of it.
 };
+
+/// Whether what differs is happening, rather than being skipped to or undone.
+inline bool is_live(const Picture& from, const Picture& to, const Passage& passage) {
+  return !passage.jump && from.scene == to.scene && from.playhead.tick < to.playhead.tick;
+}
 
 /// Tells a sink that shows `from` what differs in `to`. Either may have nothing on show.
 void draw(Sink& sink, const Replay& replay, const Picture& from, const Picture& to,

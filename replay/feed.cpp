@@ -12,24 +12,26 @@ namespace {
 
 using Body = FeedState::Body;
 
-/// Whether a write may go ahead. If not, the next commit says why.
-template <class T>
-bool allow(FeedState& feed, const Result<T>& result) {
-  if (!result && !feed.first_refusal) {
-    feed.first_refusal = result.error();
-  }
-  return result.has_value();
-}
-
-bool allow(FeedState& feed, WorldId world) {
-  return feed.has(world) ||
-         allow(feed, Result<>{fail(Errc::invalid, "a world is not one of this feed's")});
+Result<> check(const FeedState& feed, WorldId world) {
+  return feed.has(world) ? Result<>{} : fail(Errc::invalid, "a world is not one of this feed's");
 }
 
 /// Null if the actor is gone.
 Body* writable(FeedState& feed, ActorId id) {
   const Result<Body*> body = feed.touch(id);
-  return allow(feed, body) ? *body : nullptr;
+  return feed.allow(body) ? *body : nullptr;
+}
+
+void describe_body(const FeedState& feed, Body& body, Actor actor) {
+  body.hiding = hiding_of(feed.adapter, actor.kind);
+  body.actor = std::make_shared<const Actor>(std::move(actor));
+  body.revised = true;
+}
+
+const Adapter::Parameter* listed(const std::vector<Adapter::Parameter>& list,
+                                 std::string_view name) {
+  const auto found = std::ranges::find(list, name, &Adapter::Parameter::name);
+  return found == list.end() ? nullptr : &*found;
 }
 
 ActorId take_slot(FeedState& feed, Uuid& uuid) {
@@ -70,6 +72,7 @@ void open_next_tick(FeedState& feed) {
   feed.blocks.clear();
   feed.sections.clear();
   std::erase_if(feed.readers, [](const auto& reader) { return reader.expired(); });
+  feed.channels.open_next_tick();
 }
 
 /// By index, since a reader's callback may start another recorder.
@@ -85,8 +88,9 @@ void each_reader(const FeedState& feed, Call call) {
 
 }  // namespace
 
-Feed::Feed(int tick_rate) : state_{std::make_unique<FeedState>()} {
+Feed::Feed(int tick_rate, Adapter adapter) : state_{std::make_unique<FeedState>()} {
   state_->tick_rate = std::clamp(tick_rate, 1, max_tick_rate);
+  state_->adapter = std::move(adapter);
 }
 
 Feed::Feed(Feed&& other) noexcept = default;
@@ -120,7 +124,8 @@ WorldId Feed::world(std::string_view name) {
 }
 
 ActorId Feed::add(Actor actor, const Sample& sample, WorldId world) {
-  if (!allow(*state_, check(actor)) || !allow(*state_, check(sample)) || !allow(*state_, world)) {
+  if (!state_->allow(check(actor)) || !state_->allow(check(sample)) ||
+      !state_->allow(check(*state_, world))) {
     return {};
   }
   const Body* known = state_->find(actor.uuid);
@@ -128,9 +133,8 @@ ActorId Feed::add(Actor actor, const Sample& sample, WorldId world) {
   Body& body = **state_->touch(id);
   body.sample = sample;
   body.world = world;
-  body.revised = true;
   body.leaving = false;
-  body.actor = std::make_shared<const Actor>(std::move(actor));
+  describe_body(*state_, body, std::move(actor));
   return id;
 }
 
@@ -140,10 +144,9 @@ std::optional<ActorId> Feed::find(const Uuid& uuid) const {
 }
 
 void Feed::describe(ActorId id, Actor actor) {
-  if (Body* body = writable(*state_, id); body != nullptr && allow(*state_, check(actor))) {
+  if (Body* body = writable(*state_, id); body != nullptr && state_->allow(check(actor))) {
     actor.uuid = body->actor->uuid;
-    body->actor = std::make_shared<const Actor>(std::move(actor));
-    body->revised = true;
+    describe_body(*state_, *body, std::move(actor));
   }
 }
 
@@ -151,13 +154,13 @@ void Feed::update(ActorId id, const Sample& sample) {
   if (const Body* body = state_->find(id); body && body->sample == sample) {
     return;
   }
-  if (Body* body = writable(*state_, id); body != nullptr && allow(*state_, check(sample))) {
+  if (Body* body = writable(*state_, id); body != nullptr && state_->allow(check(sample))) {
     body->sample = sample;
   }
 }
 
 void Feed::transfer(ActorId id, WorldId world) {
-  if (Body* body = writable(*state_, id); body && allow(*state_, world)) {
+  if (Body* body = writable(*state_, id); body && state_->allow(check(*state_, world))) {
     body->world = world;
   }
 }
@@ -169,23 +172,52 @@ void Feed::remove(ActorId id) {
 }
 
 void Feed::set(ActorId id, std::string_view track, Value<ActorId> value) {
-  allow(*state_, state_->set(id, track, value));
+  state_->allow(state_->set(id, track, value));
 }
 
 void Feed::set(WorldId world, std::string_view track, Value<ActorId> value) {
-  if (allow(*state_, world)) {
-    allow(*state_, state_->set(world, track, value));
+  if (state_->allow(check(*state_, world))) {
+    state_->allow(state_->set(world, track, value));
+  }
+}
+
+void Feed::offer(Holder<ActorId> holder, std::string_view parameter, double value, WorldId world) {
+  const Adapter& adapter = state_->adapter;
+  const auto set_in_world = [&](std::string_view track, const Adapter::Parameter& rule) {
+    if (!state_->has(world) || !state_->land(world).tracks.is_near(track, value, rule.tolerance)) {
+      set(world, track, value);
+    }
+  };
+
+  if (const auto* id = std::get_if<ActorId>(&holder)) {
+    const Adapter::Parameter* rule = listed(adapter.actor, parameter);
+    const Body* body = state_->find(*id);
+    if (rule && (!body || !body->tracks.is_near(parameter, value, rule->tolerance))) {
+      set(*id, parameter, value);
+    }
+  } else if (const auto* team = std::get_if<Team>(&holder)) {
+    if (const Adapter::Parameter* rule = listed(adapter.team, parameter)) {
+      set_in_world(track_of(*team, parameter), *rule);
+    }
+  } else {
+    if (const Adapter::Parameter* rule = listed(adapter.match, parameter)) {
+      set_in_world(parameter, *rule);
+    }
+    if (adapter.clock && adapter.clock->name == parameter) {
+      set_in_world(tracks::clock, *adapter.clock);
+    }
   }
 }
 
 void Feed::mark(Mark mark, WorldId world) {
-  if (allow(*state_, world) && allow(*state_, state_->accept(mark)) && !is_private(mark)) {
+  if (state_->allow(check(*state_, world)) && state_->allow(state_->accept(mark)) &&
+      !is_private(mark)) {
     state_->marks.push_back({world, std::move(mark)});
   }
 }
 
 void Feed::block(BlockPos at, std::string_view became, std::string_view was, WorldId world) {
-  if (allow(*state_, world) && allow(*state_, check_block(at, became, was))) {
+  if (state_->allow(check(*state_, world)) && state_->allow(check_block(at, became, was))) {
     NameTable& names = state_->block_names;
     state_->blocks.push_back({world, at, names.keep(became), names.keep(was)});
     state_->land(world).terrain.set(at, became);
@@ -193,7 +225,7 @@ void Feed::block(BlockPos at, std::string_view became, std::string_view was, Wor
 }
 
 void Feed::load(SectionPos at, SectionPtr section, WorldId world) {
-  if (!allow(*state_, world) || !allow(*state_, check(at, section.get()))) {
+  if (!state_->allow(check(*state_, world)) || !state_->allow(check(at, section.get()))) {
     return;
   }
   Terrain& terrain = state_->land(world).terrain;
@@ -202,7 +234,7 @@ void Feed::load(SectionPos at, SectionPtr section, WorldId world) {
 }
 
 void Feed::unload(SectionPos at, WorldId world) {
-  if (allow(*state_, world)) {
+  if (state_->allow(check(*state_, world))) {
     Terrain& terrain = state_->land(world).terrain;
     state_->sections.push_back({world, at, terrain.section(at), state_->blocks.size()});
     terrain.unload(at);
@@ -221,6 +253,7 @@ Result<> Feed::commit(Tick tick) {
     return fail(Errc::invalid, "tick " + std::to_string(tick.count) + " does not come after tick " +
                                    std::to_string(state_->last_tick->count));
   }
+  state_->channels.take_keyframes(tick);
   each_reader(*state_, [tick](FeedReader& reader) { reader.read_tick(tick); });
   state_->last_tick = tick;
   open_next_tick(*state_);

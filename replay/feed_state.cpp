@@ -1,6 +1,7 @@
 #include "feed_state.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "limits.hpp"
 
@@ -37,6 +38,12 @@ Result<bool> Tracks::set(std::string_view name, const Value<ActorId>& value) {
       value);
   track->changed = true;
   return true;
+}
+
+bool Tracks::is_near(std::string_view name, double number, double tolerance) const {
+  const auto track = std::ranges::find(tracks_, name, &Track::name);
+  const double* held = track == tracks_.end() ? nullptr : std::get_if<double>(&track->held);
+  return held != nullptr && std::abs(*held - number) <= tolerance;
 }
 
 void Tracks::open_next_tick() {

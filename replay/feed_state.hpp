@@ -10,12 +10,15 @@
 #include <variant>
 #include <vector>
 
+#include <afterimage/adapter.hpp>
 #include <afterimage/mark.hpp>
 #include <afterimage/model.hpp>
 #include <afterimage/result.hpp>
 
+#include "adapting.hpp"
 #include "hashing.hpp"
 #include "name_table.hpp"
+#include "switchboard.hpp"
 #include "terrain.hpp"
 
 namespace afterimage {
@@ -33,6 +36,9 @@ class Tracks {
 
   /// Whether that changed anything. Fails if there are too many.
   Result<bool> set(std::string_view name, const Value<ActorId>& value);
+
+  /// Whether that track holds a number that is within `tolerance` of this one.
+  bool is_near(std::string_view name, double number, double tolerance) const;
 
   void open_next_tick();
 
@@ -53,6 +59,9 @@ class FeedReader {
   /// The feed is ready for the next tick, so callbacks may run.
   virtual void after_tick() = 0;
   virtual void feed_destroyed() = 0;
+
+  /// A reader that starts to keep a channel also tells `Switchboard::tune_in`.
+  virtual bool keeps(std::string_view /*channel*/) const { return false; }
 };
 
 /// The present of a game, and what has happened in the tick that is open.
@@ -64,6 +73,7 @@ struct FeedState {
     bool touched = false;  ///< It is listed in `touched`.
     bool revised = false;  ///< Its description or tracks changed in this tick.
     bool leaving = false;  ///< It was removed in this tick.
+    Hiding hiding{};       ///< What the adapter says of its kind.
     std::shared_ptr<const Actor> actor;
     Tracks tracks;
 
@@ -112,6 +122,15 @@ struct FeedState {
   const Land& land(WorldId world) const { return lands[static_cast<std::size_t>(world)]; }
   Land& land(WorldId world) { return lands[static_cast<std::size_t>(world)]; }
 
+  /// Whether a write may go ahead. If not, the next commit says why.
+  template <class T>
+  bool allow(const Result<T>& result) {
+    if (!result && !first_refusal) {
+      first_refusal = result.error();
+    }
+    return result.has_value();
+  }
+
   /// The body, listed as touched; or an error if it is gone.
   Result<Body*> touch(ActorId id);
   Result<> set(ActorId id, std::string_view track, const Value<ActorId>& value);
@@ -121,6 +140,7 @@ struct FeedState {
   Result<> accept(const Mark& mark);
 
   int tick_rate = 20;
+  Adapter adapter;
   std::optional<Tick> last_tick;
   std::vector<Body> bodies;
   std::vector<Land> lands{1};
@@ -129,6 +149,7 @@ struct FeedState {
   std::vector<MarkEvent> marks;
   std::vector<BlockEvent> blocks;
   std::vector<SectionEvent> sections;
+  Switchboard channels{*this};
   std::optional<Error> first_refusal;
 
   std::vector<std::weak_ptr<FeedReader>> readers;

@@ -16,6 +16,16 @@ inline constexpr std::int64_t max_millimetres = 2000 * max_coordinate;
 Millimetres to_millimetres(Vec3 point, BlockPos anchor);
 Vec3 to_point(const Millimetres& offset, BlockPos anchor);
 
+/// An angle, brought to from 0 up to `turn` steps.
+constexpr std::int64_t into_turn(std::int64_t steps, int turn) {
+  return (steps % turn + turn) % turn;
+}
+
+/// The shorter way round.
+constexpr std::int64_t nearest_turn(std::int64_t steps, int turn) {
+  return into_turn(steps + turn / 2, turn) - turn / 2;
+}
+
 /// A sample as it is stored: in whole steps, so that every machine reads it alike.
 struct Frame {
   Millimetres position{};

@@ -113,6 +113,10 @@ Result<> check_block(BlockPos at, std::string_view became, std::string_view was)
   return {};
 }
 
+Result<> check_channel(std::string_view name) {
+  return is_kind(name) ? Result<>{} : not_a_kind("the channel name", name);
+}
+
 Result<> check_track(std::string_view name, const Value<ActorId>& value) {
   if (!is_kind(name)) {
     return not_a_kind("the track name", name);

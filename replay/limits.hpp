@@ -29,6 +29,8 @@ inline constexpr std::size_t max_header_size = 65'536;
 inline constexpr std::size_t max_mark_numbers = 16;
 inline constexpr std::size_t max_marks_a_tick = 4096;
 inline constexpr std::size_t max_tracks_an_owner = 64;
+inline constexpr std::size_t max_records_a_tick = 65'536;
+inline constexpr std::size_t max_record_bytes_a_tick = std::size_t{16} << 20;
 
 inline constexpr std::size_t max_actors_at_once = 20'000;
 inline constexpr std::size_t max_block_changes = 2'000'000;
@@ -70,6 +72,7 @@ Result<> check(const Mark& mark);
 Result<> check(const Header& header);
 Result<> check(SectionPos at, const Section* section);
 Result<> check_block(BlockPos at, std::string_view became, std::string_view was);
+Result<> check_channel(std::string_view name);
 Result<> check_track(std::string_view name, const Value<ActorId>& value);
 
 }  // namespace afterimage

@@ -1,28 +1,11 @@
 #include "picture.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "blend.hpp"
 
 namespace afterimage {
 namespace {
-
-/// Blocks a tick. A rocket-driven elytra makes less than half of it.
-constexpr double fastest_motion = 8;
-
-float turn_towards(float from, float to, double fraction) {
-  const double turn = std::remainder(static_cast<double>(to - from), 360.0);
-  return static_cast<float>(std::remainder(from + turn * fraction, 360.0));
-}
-
-void blend(Sample& sample, const Sample& next, double fraction) {
-  if (sample.head_yaw || next.head_yaw) {
-    sample.head_yaw = turn_towards(sample.head_yaw.value_or(sample.yaw),
-                                   next.head_yaw.value_or(next.yaw), fraction);
-  }
-  sample.position = sample.position + (next.position - sample.position) * fraction;
-  sample.yaw = turn_towards(sample.yaw, next.yaw, fraction);
-  sample.pitch = turn_towards(sample.pitch, next.pitch, fraction);
-}
 
 void interpolate(Picture& picture) {
   const Segment& segment = *picture.next_segment;
@@ -36,7 +19,7 @@ void interpolate(Picture& picture) {
     }
     const Sample next = segment.sample(*run, tick, picture.anchor);
     if (!is_leap(body.sample.position, next.position, 1)) {
-      blend(body.sample, next, picture.playhead.fraction);
+      body.sample = blend(body.sample, next, picture.playhead.fraction);
     }
   }
 }
@@ -50,15 +33,10 @@ void gather_tracks(Picture& picture) {
     if (!picture.tracks.empty() && picture.tracks.back().key == key) {
       picture.tracks.pop_back();
     }
-    if (value != StoredValue{} && (!key.owner || picture.find(*key.owner) != nullptr)) {
+    if (value != StoredValue{}) {
       picture.tracks.push_back({key, value});
     }
   }
-  // A rider is on its mount only while that is there, and gets on again when it returns.
-  std::erase_if(picture.tracks, [&](const Picture::Track& track) {
-    const auto* other = std::get_if<ActorIndex>(&track.value);
-    return other && !picture.find(*other);
-  });
 }
 
 }  // namespace
@@ -93,23 +71,22 @@ Result<> Picture::compose(const Replay& replay, Playhead at, BlockPos shift) {
     interpolate(*this);
   }
   gather_tracks(*this);
+  drop_stray_tracks();
   block_cursor = blocks->cursor_after(at.tick);
   return {};
+}
+
+/// A rider is on its mount only while that is there, and gets on again when it returns.
+void Picture::drop_stray_tracks() {
+  std::erase_if(tracks, [this](const Track& track) {
+    const auto* other = std::get_if<ActorIndex>(&track.value);
+    return (track.key.owner && !find(*track.key.owner)) || (other && !find(*other));
+  });
 }
 
 const Picture::Body* Picture::find(ActorIndex index) const {
   const auto body = std::ranges::lower_bound(bodies, index, {}, &Body::index);
   return body != bodies.end() && body->index == index ? &*body : nullptr;
-}
-
-bool is_teleport(const RecordedMark& mark) {
-  return mark.kind == marks::teleport || mark.kind == marks::respawn;
-}
-
-bool is_leap(Vec3 from, Vec3 to, std::int64_t ticks) {
-  const Vec3 way = to - from;
-  const double reach = fastest_motion * static_cast<double>(ticks);
-  return way.x * way.x + way.y * way.y + way.z * way.z > reach * reach;
 }
 
 }  // namespace afterimage

@@ -36,6 +36,14 @@ struct Picture {
   /// Reuses its memory. `shift` is added to each scene's anchor.
   Result<> compose(const Replay& replay, Playhead at, BlockPos shift);
 
+  /// Takes out the bodies that `unwanted(body)` picks, as if they were not there.
+  template <class Unwanted>
+  void leave_out(Unwanted unwanted) {
+    if (std::erase_if(bodies, unwanted) > 0) {
+      drop_stray_tracks();
+    }
+  }
+
   /// Null if the actor is not there.
   const Body* find(ActorIndex index) const;
 
@@ -50,12 +58,9 @@ struct Picture {
   SegmentPtr segment;
   SegmentPtr next_segment;
   std::shared_ptr<const BlockLog> blocks;
+
+ private:
+  void drop_stray_tracks();
 };
-
-/// Whether a mark says that its actor did not travel into its tick.
-bool is_teleport(const RecordedMark& mark);
-
-/// Whether no body could have gone from one place to the other in that many ticks.
-bool is_leap(Vec3 from, Vec3 to, std::int64_t ticks);
 
 }  // namespace afterimage

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include <afterimage/playback.hpp>
@@ -36,22 +37,26 @@ Playback::~Playback() {
   if (state_) {
     state_->on_mark = nullptr;  // The state outlives this if a callback is what destroys it.
     state_->on_end = nullptr;
-    for (const State::Viewer& viewer : state_->viewers) {
-      state_->dismiss(viewer);
+    state_->on_event = nullptr;
+    for (Viewpoint& viewer : state_->viewers) {
+      viewer.clear(state_->replay, state_->shown);
     }
   }
 }
 
 void Playback::join(Sink& sink) {
-  if (std::ranges::find(state_->viewers, &sink, &State::Viewer::sink) == state_->viewers.end()) {
-    state_->viewers.push_back({&sink, state_->camera});
+  const auto viewer = std::ranges::find(state_->viewers, &sink, &Viewpoint::sink);
+  if (viewer == state_->viewers.end()) {
+    state_->viewers.emplace_back(sink, state_->camera);
+  } else {
+    viewer->clear(state_->replay, state_->shown);
   }
 }
 
 void Playback::leave(Sink& sink) {
-  const auto viewer = std::ranges::find(state_->viewers, &sink, &State::Viewer::sink);
+  const auto viewer = std::ranges::find(state_->viewers, &sink, &Viewpoint::sink);
   if (viewer != state_->viewers.end()) {
-    state_->dismiss(*viewer);
+    viewer->clear(state_->replay, state_->shown);
     state_->viewers.erase(viewer);
   }
 }
@@ -69,6 +74,10 @@ Result<> Playback::advance(std::chrono::nanoseconds elapsed) {
   });
 }
 
+Result<> Playback::draw() {
+  return state_->show(state_->playhead, State::Way::play, std::nullopt);
+}
+
 void Playback::pause() {
   state_->paused = true;
 }
@@ -79,6 +88,10 @@ void Playback::resume() {
 
 bool Playback::paused() const {
   return state_->paused;
+}
+
+Result<> Playback::stop() {
+  return seek(replay().first_tick()).map([this] { state_->paused = state_->just_stopped = true; });
 }
 
 Result<> Playback::speed(double speed) {
@@ -119,6 +132,21 @@ Result<> Playback::step(std::int64_t ticks) {
   });
 }
 
+void Playback::spread_spawns(std::size_t per_frame) {
+  state_->most_spawns = per_frame == 0 ? std::numeric_limits<std::size_t>::max() : per_frame;
+}
+
+void Playback::hide(const Adapter& adapter) {
+  state_->hiding.clear();
+  for (const Actor& actor : replay().actors()) {
+    state_->hiding.push_back(hiding_of(adapter, actor.kind));
+  }
+}
+
+void Playback::hook(Hooks hooks, std::function<void(std::string_view)> log) {
+  state_->hooks = {std::move(hooks), std::move(log)};
+}
+
 Tick Playback::tick() const {
   return state_->playhead.tick;
 }
@@ -133,6 +161,10 @@ void Playback::on_mark(std::function<void(const RecordedMark&)> callback) {
 
 void Playback::on_end(std::function<void()> callback) {
   state_->on_end = std::move(callback);
+}
+
+void Playback::on_event(std::function<void(PlaybackEvent)> callback) {
+  state_->on_event = std::move(callback);
 }
 
 std::optional<Vec3> Playback::place_of(const RecordedMark& mark) const {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "drawing.hpp"
+#include "blend.hpp"
 
 namespace afterimage {
 namespace {
@@ -59,20 +59,8 @@ Result<> Playback::State::survey(Tick tick, std::optional<Tick> play_from) {
   });
 }
 
-void Playback::State::draw_for(Viewer& viewer, Way way) const {
-  const Picture nothing;
-  const std::optional<Camera> was = std::exchange(viewer.drawn, viewer.camera);
-  draw(
-      *viewer.sink, replay, was ? shown : nothing, coming_,
-      {way == Way::jump && was, teleported_, played_marks_, was.value_or(Camera{}), viewer.camera});
-
-  const std::optional<ActorIndex> destination = std::exchange(viewer.destination, std::nullopt);
-  if (const Picture::Body* body = destination ? coming_.find(*destination) : nullptr) {
-    viewer.sink->go_to(body->sample);
-  }
-}
-
-Result<> Playback::State::show(Playhead target, Way way, std::optional<Tick> play_from) {
+/// Does all of a frame that can fail, and draws nothing.
+Result<> Playback::State::read_frame(Playhead target, Way way, std::optional<Tick> play_from) {
   const Playhead drawn = std::abs(speed) < 1 ? target : Playhead{target.tick};
   passed_segments_.clear();
   teleported_.clear();
@@ -89,12 +77,27 @@ Result<> Playback::State::show(Playhead target, Way way, std::optional<Tick> pla
     }
     return {};
   });
+  for (auto viewer = viewers.begin(); read && viewer != viewers.end(); ++viewer) {
+    read = viewer->cue(replay, target.tick, way == Way::jump);
+  }
+  return read;
+}
+
+Result<> Playback::State::show(Playhead target, Way way, std::optional<Tick> play_from) {
+  Result<> read = read_frame(target, way, play_from);
   if (!read) {
     return read;
   }
-
-  for (Viewer& viewer : viewers) {
-    draw_for(viewer, way);
+  coming_.leave_out([this](const Picture::Body& body) {
+    return !hiding.empty() &&
+           hides(hiding[static_cast<std::size_t>(body.index)], body.sample.flags);
+  });
+  hooks.before_frame(replay, coming_);
+  const Passage passage{way == Way::jump, teleported_, played_marks_};
+  for (Viewpoint& viewer : viewers) {
+    if (Result<> drawn = viewer.draw(replay, shown, coming_, passage, most_spawns); !drawn) {
+      read = std::move(drawn);
+    }
   }
   std::swap(shown, coming_);
   playhead = target;
@@ -112,7 +115,8 @@ Result<> Playback::State::show(Playhead target, Way way, std::optional<Tick> pla
       heard_.push_back(*mark);
     }
   }
-  return {};
+  hooks.after_frame(target.tick);
+  return read;
 }
 
 Result<> Playback::State::advance(std::chrono::nanoseconds elapsed) {
@@ -132,23 +136,44 @@ Result<> Playback::State::advance(std::chrono::nanoseconds elapsed) {
   return show(std::clamp(moved(playhead, ticks), first(), last()), Way::play, play_from(next_mark));
 }
 
-/// Each callback is copied for its call, since it may replace itself.
+// Each callback is copied for its call, since it may replace itself.
+
+void Playback::State::report(PlaybackEvent event) const {
+  if (const auto callback = on_event) {
+    callback(event);
+  }
+}
+
+void Playback::State::report_changes() {
+  if (std::exchange(just_stopped, false)) {
+    reported_playing_ = false;
+    report(PlaybackEvent::stopped);
+  }
+  if (std::exchange(reported_playing_, !paused) == paused) {
+    report(paused ? PlaybackEvent::paused : PlaybackEvent::started);
+  }
+  if (std::exchange(reported_tick_, playhead.tick) != playhead.tick) {
+    report(PlaybackEvent::frame_changed);
+  }
+}
+
 void Playback::State::run_callbacks(bool reached_end) {
-  for (const RecordedMark& mark : std::exchange(heard_, {})) {
+  for (auto viewer = viewers.begin(); reached_end && viewer != viewers.end(); ++viewer) {
+    viewer->sink->finished();
+  }
+  const std::vector<RecordedMark> heard = std::exchange(heard_, {});
+  report_changes();
+  for (const RecordedMark& mark : heard) {
     if (const auto callback = on_mark) {
       callback(mark);
     }
   }
+  if (reached_end && ended) {
+    report(PlaybackEvent::ended);
+  }
   if (const auto callback = reached_end && ended ? on_end : nullptr) {
     callback();
   }
-}
-
-void Playback::State::dismiss(const Viewer& viewer) const {
-  if (viewer.drawn) {
-    draw(*viewer.sink, replay, shown, {}, {.from = *viewer.drawn});
-  }
-  viewer.sink->close();
 }
 
 }  // namespace afterimage

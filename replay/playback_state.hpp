@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <functional>
+#include <limits>
 #include <map>
 #include <optional>
 #include <set>
@@ -11,18 +12,14 @@
 
 #include <afterimage/playback.hpp>
 
+#include "adapting.hpp"
+#include "hooks.hpp"
 #include "picture.hpp"
+#include "viewpoint.hpp"
 
 namespace afterimage {
 
 struct Playback::State {
-  struct Viewer {
-    Sink* sink;
-    Camera camera;
-    std::optional<ActorIndex> destination;  ///< For `Sink::go_to`, with the next frame.
-    std::optional<Camera> drawn;            ///< That of their last frame, if they have had one.
-  };
-
   /// How a frame is reached.
   enum class Way { play, jump };
 
@@ -36,11 +33,10 @@ struct Playback::State {
   Result<> show(Playhead target, Way way, std::optional<Tick> play_from);
   Result<> advance(std::chrono::nanoseconds elapsed);
   void run_callbacks(bool reached_end);
-  void dismiss(const Viewer& viewer) const;
 
   Replay replay;
   std::vector<BlockPos> anchors;
-  std::vector<Viewer> viewers;
+  std::vector<Viewpoint> viewers;
   Camera camera;  ///< What a viewer starts with.
 
   Playhead playhead;
@@ -52,6 +48,12 @@ struct Playback::State {
 
   std::function<void(const RecordedMark&)> on_mark;
   std::function<void()> on_end;
+  std::function<void(PlaybackEvent)> on_event;
+  bool just_stopped = false;  ///< `on_event` has yet to be told.
+
+  std::size_t most_spawns = std::numeric_limits<std::size_t>::max();
+  std::vector<Hiding> hiding;  ///< By actor, or empty.
+  HookRunner hooks;
   Picture shown;
 
   /// The kinds of mark in each segment that has been searched, by its first tick. A long recording
@@ -60,9 +62,13 @@ struct Playback::State {
 
  private:
   Result<> survey(Tick tick, std::optional<Tick> play_from);
-  void draw_for(Viewer& viewer, Way way) const;
+  Result<> read_frame(Playhead target, Way way, std::optional<Tick> play_from);
+  void report(PlaybackEvent event) const;
+  void report_changes();
 
   std::vector<RecordedMark> heard_;
+  bool reported_playing_ = false;
+  std::optional<Tick> reported_tick_;
   // The rest is scratch for `show`, kept so that a frame allocates nothing.
   Picture coming_;
   std::vector<SegmentPtr> passed_segments_;

@@ -19,6 +19,8 @@ class Recorder::State final : public FeedReader {
       : options_{std::move(options)}, tick_rate_{feed.tick_rate} {
     bring_within(options_.player_look_steps, "player_look_steps", min_look_steps, max_look_steps);
     bring_within(options_.other_look_steps, "other_look_steps", min_look_steps, max_look_steps);
+    bring_within(options_.position_tolerance, "position_tolerance", 0, 16);
+    bring_within(options_.angle_tolerance, "angle_tolerance", 0, 45);
     bring_within(options_.max_actors, "max_actors", 1, max_actors_at_once);
     bring_within(options_.max_block_changes, "max_block_changes", 0, max_block_changes);
     bring_within(options_.max_duration, "max_duration", std::chrono::seconds{1},
@@ -114,12 +116,14 @@ class Recorder::State final : public FeedReader {
 
   void feed_destroyed() override { end_take(); }
 
+  bool keeps(std::string_view channel) const override { return take_ && take_->follows(channel); }
+
  private:
   template <class T>
   void bring_within(T& option, std::string_view name, std::type_identity_t<T> least,
                     std::type_identity_t<T> most) {
-    if (option < least || option > most) {
-      option = std::clamp(option, least, most);
+    if (const bool within = least <= option && option <= most; !within) {
+      option = option > most ? most : least;  // What is not a number is neither.
       warnings_.push_back(std::string{name} + " is out of range; the nearest value in it is used");
     }
   }
@@ -176,12 +180,16 @@ class Recorder::State final : public FeedReader {
 };
 
 Recorder::Recorder(Feed& feed, Anchor anchor, RecorderOptions options)
-    : state_{std::make_shared<State>(*feed.state_, anchor, std::move(options))} {
-  feed.state_->readers.emplace_back(state_);
+    : state_{std::make_shared<State>(state_of(feed), anchor, std::move(options))} {
+  state_of(feed).readers.emplace_back(state_);
 }
 
 Result<> Recorder::follow(ActorId actor) {
   return State::with_take(state_, [&](Take& take) { return take.follow(actor); });
+}
+
+Result<> Recorder::follow(const Channel& channel) {
+  return State::with_take(state_, [&](Take& take) { return take.follow(channel); });
 }
 
 Result<> Recorder::watch(double radius) {

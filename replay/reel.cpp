@@ -17,6 +17,13 @@ Reel::Reel(Contents contents, std::unique_ptr<const Archive> archive)
       block_log_{1, cache_budget},
       sections_{contents_.section_count, cache_budget} {}
 
+std::optional<NameId> Reel::find(std::string_view name) const {
+  const std::vector<std::string>& names = contents_.names;
+  const auto found = std::ranges::find(names, name);
+  return found == names.end() ? std::nullopt
+                              : std::optional{static_cast<NameId>(found - names.begin())};
+}
+
 Result<SegmentPtr> Reel::segment_at(Tick tick) const {
   const auto range = std::ranges::lower_bound(contents_.segments, tick, {}, &TickRange::last);
   const auto index = static_cast<std::size_t>(range - contents_.segments.begin());

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,7 +27,8 @@ struct Contents {
   std::vector<Scene> scenes;        ///< At least one; each starts the tick after the last ends.
   std::vector<TickRange> segments;  ///< Likewise, and none spans two scenes.
   std::size_t section_count = 0;
-  std::map<std::string, std::uint64_t> mark_counts;
+  Counts mark_counts;
+  Counts channels;
   Dropped dropped;
 };
 
@@ -53,6 +54,8 @@ class Reel {
   const Contents& contents() const { return contents_; }
   const Archive& archive() const { return *archive_; }
   std::string_view name(NameId id) const { return contents_.names[static_cast<std::size_t>(id)]; }
+  /// It searches the whole table.
+  std::optional<NameId> find(std::string_view name) const;
 
   /// `tick` must be in the recording.
   Result<SegmentPtr> segment_at(Tick tick) const;

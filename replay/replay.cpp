@@ -3,6 +3,7 @@
 
 #include <afterimage/replay.hpp>
 
+#include "adapting.hpp"
 #include "reel.hpp"
 
 namespace afterimage {
@@ -39,6 +40,10 @@ const std::map<std::string, std::uint64_t>& Replay::mark_counts() const {
   return reel_->contents().mark_counts;
 }
 
+const std::map<std::string, std::uint64_t>& Replay::channels() const {
+  return reel_->contents().channels;
+}
+
 const Dropped& Replay::dropped() const {
   return reel_->contents().dropped;
 }
@@ -66,6 +71,18 @@ Result<Value<ActorIndex>> Replay::last(std::string_view track, std::optional<Act
     }
     return value;
   });
+}
+
+Result<std::optional<double>> Replay::parameter(Holder<ActorIndex> holder, std::string_view name,
+                                                Tick tick) const {
+  const auto* team = std::get_if<Team>(&holder);
+  const auto* actor = std::get_if<ActorIndex>(&holder);
+  return last(team ? track_of(*team, name) : name, actor ? std::optional{*actor} : std::nullopt,
+              tick)
+      .map([](const Value<ActorIndex>& value) {
+        const auto* number = std::get_if<double>(&value);
+        return number ? std::optional{*number} : std::nullopt;
+      });
 }
 
 Result<std::vector<RecordedMark>> Replay::marks(Tick first, Tick last) const {

@@ -24,15 +24,6 @@ constexpr std::array angles{Angle{&Frame::yaw, yaw}, Angle{&Frame::pitch, pitch}
 
 constexpr std::int64_t max_residual = 8 * max_millimetres;
 
-std::int64_t into_turn(std::int64_t steps, int turn) {
-  return (steps % turn + turn) % turn;
-}
-
-/// The shorter way round.
-std::int64_t nearest_turn(std::int64_t steps, int turn) {
-  return into_turn(steps + turn / 2, turn) - turn / 2;
-}
-
 // What seldom changes is stored as its first value and then, for each change, the frames since the
 // last and the new value. A gap of zero ends the list.
 

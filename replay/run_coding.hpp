@@ -23,6 +23,8 @@ enum class SegmentColumn {
   mark_times,
   marks,
   mark_details,
+  records,
+  record_bytes,
   count,
 };
 

@@ -36,11 +36,25 @@ std::span<const RecordedMark> Segment::marks_in(Tick first, Tick last) const {
 
 std::size_t Segment::memory() const {
   std::size_t bytes = sizeof(Segment) + std::span{runs}.size_bytes() +
-                      std::span{frames}.size_bytes() + std::span{tracks}.size_bytes();
+                      std::span{frames}.size_bytes() + std::span{tracks}.size_bytes() +
+                      records.memory();
   for (const RecordedMark& mark : marks) {
     bytes += sizeof mark + mark.text.size() + std::span{mark.numbers}.size_bytes();
   }
   return bytes;
+}
+
+void count(const Segment& segment, const NameTable& names, Counts& kinds, Counts& channels) {
+  for (const RecordedMark& mark : segment.marks) {
+    ++kinds[mark.kind];
+  }
+  std::map<NameId, std::uint64_t> events;
+  for (const auto& record : segment.records) {
+    events[record.channel] += is_event(record.role) ? 1U : 0U;
+  }
+  for (const auto& [channel, number] : events) {
+    channels[std::string{names[channel]}] += number;
+  }
 }
 
 }  // namespace afterimage

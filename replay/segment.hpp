@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,6 +17,7 @@
 #include "bytes.hpp"
 #include "frame.hpp"
 #include "name_table.hpp"
+#include "record_list.hpp"
 
 namespace afterimage {
 
@@ -71,6 +73,7 @@ struct Segment {
   std::vector<Frame> frames;
   std::vector<TrackChange> tracks;  ///< By key, then tick.
   std::vector<RecordedMark> marks;  ///< By tick.
+  RecordList<NameId> records;
 
   /// Null if the actor is not there.
   const Run* run_at(ActorIndex actor, Tick tick) const;
@@ -80,6 +83,12 @@ struct Segment {
 
   friend bool operator==(const Segment&, const Segment&) = default;
 };
+
+/// How many there are of each name.
+using Counts = std::map<std::string, std::uint64_t>;
+
+/// Adds a segment's marks to `kinds`, and its events to `channels`.
+void count(const Segment& segment, const NameTable& names, Counts& kinds, Counts& channels);
 
 /// The kinds of marks are added to `names`.
 Bytes encode(const Segment& segment, NameTable& names);

@@ -1,6 +1,9 @@
 #include <cmath>
+#include <limits>
 #include <tuple>
 #include <utility>
+
+#include <afterimage/channel.hpp>
 
 #include "limits.hpp"
 #include "run_coding.hpp"
@@ -13,6 +16,7 @@ using Column = SegmentColumn;
 
 // No recorder writes more than these, and they bound what a few crafted bytes can allocate.
 constexpr std::size_t max_marks = 16'384;
+constexpr std::size_t max_records = 2 * max_records_a_tick;
 constexpr std::size_t max_track_changes = 2 * (max_actors_at_once + 200) * max_tracks_an_owner;
 
 /// Most numbers are small and whole. Those take a varint; the rest a zero, then all 64 bits.
@@ -73,6 +77,19 @@ void write_mark(SegmentWriter& out, const RecordedMark& mark, NameTable& names) 
   details.text(mark.text);
 }
 
+void write_records(SegmentWriter& out, const RecordList<NameId>& records, Tick previous) {
+  ByteWriter& labels = out[Column::records];
+  labels.varint(records.size());
+  for (const auto& record : records) {
+    write_ticks(labels, record.tick - std::exchange(previous, record.tick));
+    labels.varint(static_cast<std::uint64_t>(record.channel));
+    labels.varint(static_cast<std::uint64_t>(record.role));
+    labels.varint(record.type);
+    labels.varint(record.size);
+  }
+  out[Column::record_bytes].raw(records.bytes());
+}
+
 class SegmentDecoder {
  public:
   SegmentDecoder(ByteView bytes, TickRange range, std::span<const std::string> names,
@@ -89,6 +106,7 @@ class SegmentDecoder {
     for (std::size_t n = in_[Column::mark_times].at_most(max_marks); n > 0 && in_.ok(); --n) {
       read_mark();
     }
+    read_records(in_[Column::records]);
     if (!in_.done()) {
       return fail(Errc::corrupt, "the segment at tick " +
                                      std::to_string(segment_.range.first.count) + " is malformed");
@@ -177,6 +195,20 @@ class SegmentDecoder {
     segment_.marks.push_back(std::move(mark));
   }
 
+  void read_records(ByteReader& in) {
+    RecordLabel<NameId> label{.tick = segment_.range.first};
+    for (std::size_t n = in.at_most(max_records); n > 0 && in_.ok(); --n) {
+      label.tick = read_tick(in, label.tick);
+      label.channel = read_id<NameId>(in, names_.size());
+      label.role = static_cast<RecordRole>(in.at_most(static_cast<std::size_t>(RecordRole::state)));
+      label.type =
+          static_cast<std::uint32_t>(in.at_most(std::numeric_limits<std::uint32_t>::max()));
+      const std::size_t size = in.at_most(Channel::max_record_size);
+      in.require(label.role != RecordRole::checksum || size == sizeof(std::uint64_t));
+      segment_.records.add(label, in_[Column::record_bytes].raw(size));
+    }
+  }
+
   SegmentReader in_;
   Segment segment_;
   std::span<const std::string> names_;
@@ -210,6 +242,7 @@ Bytes encode(const Segment& segment, NameTable& names) {
     write_ticks(out[Column::mark_times], mark.tick - std::exchange(previous, mark.tick));
     write_mark(out, mark, names);
   }
+  write_records(out, segment.records, first);
   return out.join();
 }
 

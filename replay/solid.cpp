@@ -19,7 +19,7 @@ void Solid::tick() {
 
     // Water flows and sand falls, so what we last wrote says nothing of what is there.
     if (const std::string block = place.wanted.value_or(place.original); block != read_(at)) {
-      world_->block(at, block);
+      Forwarder::block(at, block);
     }
 
     due_.pop_front();
@@ -52,29 +52,12 @@ void Solid::block(BlockPos at, std::string_view block) {
 
 void Solid::scene(const Scene& scene, BlockPos anchor) {
   undo();
-  world_->scene(scene, anchor);
+  Forwarder::scene(scene, anchor);
 }
 
 void Solid::close() {
   undo();
-  world_->close();
-}
-
-void Solid::spawn(ActorIndex index, const Actor& actor, const Sample& sample) {
-  world_->spawn(index, actor, sample);
-}
-
-void Solid::move(ActorIndex index, const Sample& sample, bool teleported) {
-  world_->move(index, sample, teleported);
-}
-
-void Solid::track(std::optional<ActorIndex> owner, std::string_view name,
-                  const Value<ActorIndex>& value) {
-  world_->track(owner, name, value);
-}
-
-void Solid::mark(const RecordedMark& mark, std::optional<Vec3> place) {
-  world_->mark(mark, place);
+  Forwarder::close();
 }
 
 }  // namespace afterimage

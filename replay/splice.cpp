@@ -64,6 +64,7 @@ Splice::Splice(Contents contents)
     : contents_{std::move(contents)}, next_{contents_.scenes.front().first} {
   contents_.segments.clear();
   contents_.mark_counts.clear();
+  contents_.channels.clear();
   for (const std::string& name : contents_.names) {
     names_.id_of(name);
   }
@@ -87,13 +88,23 @@ void Splice::add(const Segment& segment) {
     moment_.bodies = std::move(row.bodies);
     const auto marks = segment.marks_in(next_, next_);
     moment_.marks.assign(marks.begin(), marks.end());
+    copy_records(segment);
     write();
+  }
+}
+
+void Splice::copy_records(const Segment& segment) {
+  for (const auto& record : segment.records.in(next_, next_)) {
+    const bool resets = starts_keyframe(record.role) && restored_.insert(record.channel).second;
+    moment_.records.add({record.channel, resets ? RecordRole::reset : record.role, record.type},
+                        segment.records.bytes(record));
   }
 }
 
 void Splice::leave_gap(Tick end) {
   if (next_ < end) {
     moment_.bodies.clear();
+    restored_.clear();
     restate(moment_, {});
     moment_.marks.push_back({{.kind = gap_mark, .numbers = {static_cast<double>(end - next_)}}});
   }
@@ -104,10 +115,8 @@ void Splice::leave_gap(Tick end) {
 
 void Splice::write() {
   draft_.add(next_, moment_);
-  for (const RecordedMark& mark : moment_.marks) {
-    ++contents_.mark_counts[mark.kind];
-  }
   moment_.marks.clear();
+  moment_.records.truncate(0);
   moment_.changed_tracks.clear();
 
   const bool ends_scene = next_ == contents_.scenes[scene_].last;
@@ -122,6 +131,7 @@ void Splice::seal() {
   if (!draft_.empty()) {
     const Segment segment = draft_.take();
     contents_.segments.push_back(segment.range);
+    count(segment, names_, contents_.mark_counts, contents_.channels);
     segments_.push_back(encode(segment, names_));
     bytes_ += segments_.back().size();
   }

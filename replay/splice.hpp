@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <vector>
 
 #include "draft.hpp"
@@ -16,7 +17,7 @@ class Splice {
   /// The first tick of a gap has this mark, whose number is how many ticks were lost.
   static constexpr auto gap_mark = "lost";
 
-  /// The names must differ from each other. The segments and marks are counted afresh.
+  /// The names must differ from each other. The segments, marks and channels are counted afresh.
   explicit Splice(Contents contents);
 
   /// The first tick that it does not have yet.
@@ -32,13 +33,15 @@ class Splice {
 
  private:
   void leave_gap(Tick end);
+  void copy_records(const Segment& segment);
   void write();
   void seal();
 
   Contents contents_;
   NameTable names_;
   Tick next_;
-  std::size_t scene_ = 0;  // That of `next_`.
+  std::size_t scene_ = 0;      // That of `next_`.
+  std::set<NameId> restored_;  // Channels that have had a keyframe since the last gap.
   Moment moment_;
   Draft draft_;
   std::vector<Bytes> segments_;

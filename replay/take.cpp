@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "limits.hpp"
-#include "scenery.hpp"
 
 namespace afterimage {
 
@@ -35,6 +34,11 @@ Result<> Take::follow(ActorId actor) {
     return fail(Errc::limit, "the recording has no room for another actor");
   }
   return {};
+}
+
+Result<> Take::follow(const Channel& channel) {
+  return feed_->channels.tune_in(channel).map(
+      [this](std::string&& name) { channels_.insert(std::move(name)); });
 }
 
 Result<> Take::watch(double radius) {
@@ -101,6 +105,14 @@ bool Take::keeps(const FeedState::MarkEvent& event) const {
     return cast_.index_of(mark.actor) || cast_.index_of(mark.target);
   }
   return !mark.place || in_watch(event.world, *mark.place);
+}
+
+std::size_t Take::record_bytes() const {
+  std::size_t bytes = 0;
+  for (const auto& record : feed_->channels.records()) {
+    bytes += follows(record.channel.name) ? sizeof record + record.size : 0;
+  }
+  return bytes;
 }
 
 bool Take::is_around(WorldId world, SectionPos section) const {
@@ -173,8 +185,7 @@ void Take::write_tick(Tick tick) {
   }
   if (radius_) {
     cast_.take_up([this](const FeedState::Body& body) {
-      return in_watch(body.world, body.sample.position) &&
-             !is_scenery(*body.actor, body.sample.flags);
+      return in_watch(body.world, body.sample.position) && !hides(body.hiding, body.sample.flags);
     });
   }
   cast_.write(anchor_.world);
@@ -187,6 +198,11 @@ void Take::write_tick(Tick tick) {
   for (const Mark& mark : own_marks_) {
     write_mark(mark);
   }
+  for (const auto& record : feed_->channels.records()) {
+    if (follows(record.channel.name)) {
+      tape_.record(record, feed_->channels.records().bytes(record));
+    }
+  }
   cast_.release(anchor_.world);
   tape_.close_tick();
 
@@ -196,7 +212,7 @@ void Take::write_tick(Tick tick) {
 
 bool Take::read_tick(Tick tick) {
   const std::optional<TickRange> range = tape_.range();
-  if (range && (tick - range->first >= max_ticks_ || tape_.full())) {
+  if (range && (tick - range->first >= max_ticks_ || tape_.full(record_bytes()))) {
     tape_.dropped().ending = true;
     return false;
   }
@@ -210,7 +226,7 @@ Replay Take::finish() && {
     write_tick(feed_->last_tick ? *feed_->last_tick + 1 : Tick{});
   } else if (!tape_.dropped().ending) {
     read_blocks();
-    if (!own_marks_.empty() || tape_.arena().has_open_changes() ||
+    if (!own_marks_.empty() || record_bytes() > 0 || tape_.arena().has_open_changes() ||
         std::ranges::any_of(feed_->marks, [this](const auto& event) { return keeps(event); })) {
       write_tick(range->last() + 1);
     }

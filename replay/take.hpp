@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,11 +23,14 @@ class Take {
   Take(FeedState& feed, Anchor anchor, const RecorderOptions& options);
 
   Result<> follow(ActorId actor);
+  Result<> follow(const Channel& channel);
   Result<> watch(double radius);
   Result<> block(BlockPos at, std::string_view became, std::string_view was);
   void reset();
   Result<> mark(Mark mark);
   Result<> cut_to(Anchor anchor);
+
+  bool follows(std::string_view channel) const { return channels_.contains(channel); }
 
   /// False, having taken nothing, if the tick is past the limit of time or size.
   bool read_tick(Tick tick);
@@ -39,6 +43,8 @@ class Take {
   bool in_watch(WorldId world, BlockPos block) const;
   bool in_watch(WorldId world, SectionPos section) const;
   bool keeps(const FeedState::MarkEvent& event) const;
+  /// Of the records that it keeps of the open tick, with what is spent around each.
+  std::size_t record_bytes() const;
   bool is_around(WorldId world, SectionPos section) const;
 
   void look_around();
@@ -52,6 +58,7 @@ class Take {
   std::int64_t max_ticks_;
   Tape tape_;
   Cast cast_;
+  std::set<std::string, std::less<>> channels_;
 
   bool keep_ground_;
   std::optional<Surroundings> surroundings_;  // Until there is a watch.

@@ -23,6 +23,7 @@ Tape::Tape(const RecorderOptions& options, int tick_rate, BlockPos anchor, World
     : contents_{.header = options.header, .tick_rate = tick_rate},
       player_look_steps_{options.player_look_steps},
       other_look_steps_{options.other_look_steps},
+      tolerance_{options.position_tolerance, options.angle_tolerance},
       max_bytes_{options.max_bytes},
       arena_{names_, contents_.dropped, options.max_block_changes} {
   cut(anchor, std::move(world));
@@ -99,10 +100,16 @@ void Tape::mark(BasicMark<ActorIndex> mark) {
   if (mark.place) {
     mark.place = to_point(to_millimetres(*mark.place, anchor_), {});
   }
-  if (++contents_.mark_counts[mark.kind] == 1) {
-    names_.id_of(mark.kind);  // Now, so that a tap has the name as soon as the mark.
-  }
+  names_.id_of(mark.kind);  // Now, so that a tap has the name as soon as the mark.
   moment_.marks.push_back({std::move(mark)});
+}
+
+void Tape::record(const RecordLabel<ChannelName>& label, ByteView bytes) {
+  const NameId channel = names_.id_of(label.channel.name);
+  const bool resets = starts_keyframe(label.role) && restored_.insert(channel).second;
+  if (!label.channel.keyed || restored_.contains(channel)) {
+    moment_.records.add({channel, resets ? RecordRole::reset : label.role, label.type}, bytes);
+  }
 }
 
 void Tape::open_tick(Tick tick) {
@@ -133,6 +140,7 @@ void Tape::close_tick() {
   write(scene.last);
   changed.clear();
   moment_.marks.clear();
+  moment_.records.truncate(0);
 }
 
 void Tape::write(Tick tick) {
@@ -148,7 +156,9 @@ void Tape::write(Tick tick) {
 
 void Tape::seal() {
   if (!draft_.empty()) {
-    const Segment segment = draft_.take();
+    Segment segment = draft_.take();
+    thin(segment, tolerance_);
+    count(segment, names_, contents_.mark_counts, contents_.channels);
     contents_.segments.push_back(segment.range);
     segments_.push_back(encode(segment, names_));
     segment_bytes_ += overhead + segments_.back().size();
@@ -163,10 +173,11 @@ std::optional<TickRange> Tape::range() const {
   return TickRange{first, contents_.scenes.back().last - first + 1};
 }
 
-bool Tape::full() const {
+bool Tape::full(std::size_t record_bytes_to_come) const {
   const std::size_t tables =
       table_bytes_ + names_.bytes() + 8 * names_.all().size() + 32 * arena_.ground_count();
-  const std::size_t bytes = tables + segment_bytes_ + draft_.most_bytes() + arena_.most_bytes();
+  const std::size_t bytes =
+      tables + segment_bytes_ + draft_.most_bytes() + arena_.most_bytes() + record_bytes_to_come;
   return tables >= max_table_size / 2 || bytes >= max_bytes_ - max_bytes_ / 8 ||
          (spool_ && spool_->full());
 }

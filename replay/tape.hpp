@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -15,6 +16,7 @@
 #include "name_table.hpp"
 #include "reel.hpp"
 #include "spool.hpp"
+#include "thinning.hpp"
 
 namespace afterimage {
 
@@ -42,18 +44,20 @@ class Tape {
   void set(std::optional<ActorIndex> owner, std::string_view track, const Value<ActorIndex>& value);
   void clear_tracks(std::optional<ActorIndex> owner);
   void mark(BasicMark<ActorIndex> mark);
+  /// A channel that has keyframes starts at its first, and what comes before that is passed over.
+  void record(const RecordLabel<ChannelName>& label, ByteView bytes);
   Arena& arena() { return arena_; }
   Dropped& dropped() { return contents_.dropped; }
 
-  /// Bodies, tracks and marks are given between these two; the rest may come at any time. Ticks
-  /// that were skipped repeat the last one.
+  /// Bodies, tracks, marks and records are given between these two; the rest may come at any time.
+  /// Ticks that were skipped repeat the last one.
   void open_tick(Tick tick);
   void close_tick();
 
   std::optional<TickRange> range() const;
   /// Whether it is near enough its size limit that it must be finished. The margin is for the
-  /// tick that crosses the line.
-  bool full() const;
+  /// tick that crosses the line, of which only the bytes of records can be many.
+  bool full(std::size_t record_bytes_to_come = 0) const;
 
   /// There must have been a tick.
   Replay finish() &&;
@@ -65,11 +69,13 @@ class Tape {
   Contents contents_;
   int player_look_steps_;
   int other_look_steps_;
+  Tolerance tolerance_;
   std::size_t max_bytes_;
 
   NameTable names_;
   Arena arena_;
   std::unordered_map<Uuid, ActorIndex, Hash> indices_;
+  std::set<NameId> restored_;  // Channels that have had a keyframe.
   std::optional<Scene> next_scene_;
   BlockPos anchor_;
   Moment moment_;

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <afterimage/adapter_file.hpp>
 #include <afterimage/black_box.hpp>
 #include <afterimage/store.hpp>
 
@@ -65,6 +66,7 @@ struct Settings {
   /// The server that the theatre's `leave` sends a player to. Empty for its own lobby.
   std::string leave_to;
 
+  Adapter adapter = minecraft_adapter();
   BlackBoxOptions black_box;
   std::vector<std::string> hidden;  ///< Names or UUIDs.
   bool system_messages = false;     ///< Whether the proxy records them.

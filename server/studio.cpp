@@ -26,7 +26,7 @@ Studio::Studio(const Settings& settings, Store& store, Vitals& vitals, int tick_
     : settings_{&settings},
       store_{&store},
       vitals_{&vitals},
-      feed_{tick_rate},
+      feed_{tick_rate, settings.adapter},
       box_{feed_, settings.black_box} {
   for (const std::string& who : settings.hidden) {
     if (const std::optional<Uuid> uuid = Uuid::parse(who)) {

@@ -83,9 +83,7 @@ void JournalFile::add_records(const Instalment& instalment) {
   for (const Segment& segment : instalment.segments) {
     chain_.append(RecordType::segment,
                   segment_payload(segment.range, encode(segment, names_), compressor_));
-    for (const RecordedMark& mark : segment.marks) {
-      ++update.mark_counts[mark.kind];
-    }
+    count(segment, names_, update.mark_counts, update.channels);
   }
 
   const Bytes columns = encode_update(update);

@@ -188,6 +188,9 @@ class Surveyor {
     for (const auto& [kind, count] : update.mark_counts) {
       contents.mark_counts[kind] += count;
     }
+    for (const auto& [channel, count] : update.channels) {
+      contents.channels[channel] += count;
+    }
     contents.dropped = update.dropped;
   }
 

@@ -103,10 +103,12 @@ void write_totals(ByteWriter& out, const Tables& contents) {
     out.varint(contents.dropped.*count);
   }
   out.varint((contents.dropped.ending ? 1U : 0U) | (contents.dropped.interrupted ? 2U : 0U));
-  out.varint(contents.mark_counts.size());
-  for (const auto& [kind, count] : contents.mark_counts) {
-    out.text(kind);
-    out.varint(count);
+  for (const Counts* counts : {&contents.mark_counts, &contents.channels}) {
+    out.varint(counts->size());
+    for (const auto& [name, count] : *counts) {
+      out.text(name);
+      out.varint(count);
+    }
   }
 }
 
@@ -118,9 +120,11 @@ void read_totals(ByteReader& in, Tables& contents, std::size_t name_count) {
   const std::size_t flags = in.at_most(3);
   contents.dropped.ending = (flags & 1) != 0;
   contents.dropped.interrupted = (flags & 2) != 0;
-  for (std::size_t n = in.at_most(name_count); n > 0 && in.ok(); --n) {
-    const std::string kind{in.text()};
-    contents.mark_counts[kind] = in.varint();
+  for (Counts* counts : {&contents.mark_counts, &contents.channels}) {
+    for (std::size_t n = in.at_most(name_count); n > 0 && in.ok(); --n) {
+      const std::string name{in.text()};
+      (*counts)[name] = in.varint();
+    }
   }
 }
 

@@ -46,7 +46,8 @@ struct Update {
   std::map<ActorIndex, Actor> actors;
   std::vector<Scene> scenes;  ///< As in `Instalment`.
   std::vector<SectionKey> sections;
-  std::map<std::string, std::uint64_t> mark_counts;  ///< Of its own ticks.
+  Counts mark_counts;  ///< These two are of its own ticks.
+  Counts channels;
   Dropped dropped;
 };
 

@@ -77,6 +77,7 @@ std::vector<Setting> settings_of(Config& config, const Path& folder) {
       {"database", to.store.database, text()},
       {"server", to.store.server, text()},
       {"key_file", config.key_file, path},
+      {"adapter", config.adapter_file, path},
       {"staff", to.staff, players},
       {"own_captures", to.own_captures, boolean()},
       {"leave_to", to.leave_to, text()},
@@ -263,14 +264,20 @@ Result<Config> load_config(const Flags& flags) {
   });
 }
 
-Result<Settings> with_secrets(const Config& config) {
+Result<Settings> with_files(const Config& config) {
   Settings settings = config.settings;
   return read_key(config.key_file)
       .map([&](Bytes&& key) { settings.store.key = std::move(key); })
       .and_then([&] { return read_secret(config.login_secret_file, settings.login.secret); })
       .and_then(
           [&] { return read_secret(config.forwarding_secret_file, settings.forwarding.secret); })
-      .map([&] { return settings; });
+      .and_then([&] {
+        return config.adapter_file ? load_adapter(*config.adapter_file) : settings.adapter;
+      })
+      .map([&](Adapter&& adapter) {
+        settings.adapter = std::move(adapter);
+        return settings;
+      });
 }
 
 }  // namespace afterimage::cli

@@ -11,11 +11,12 @@
 
 namespace afterimage::cli {
 
-/// The settings, and the files that their secrets are in. Only `serve` reads all of those, so the
+/// The settings, and the other files that they name. Only `serve` reads all of those, so the
 /// other commands work for somebody who may not.
 struct Config {
   Settings settings;
   std::optional<std::filesystem::path> key_file;
+  std::optional<std::filesystem::path> adapter_file;
   std::optional<std::filesystem::path> login_secret_file;
   std::optional<std::filesystem::path> forwarding_secret_file;
 };
@@ -40,6 +41,6 @@ struct Flags {
 /// relative to its own folder. An error names the file, the line and the key, and never a value.
 [[nodiscard]] Result<Config> load_config(const Flags& flags);
 
-[[nodiscard]] Result<Settings> with_secrets(const Config& config);
+[[nodiscard]] Result<Settings> with_files(const Config& config);
 
 }  // namespace afterimage::cli

@@ -49,6 +49,7 @@ Json to_json(const Container& file) {
           {"ticks", replay.ticks()},
           {"actors", actors},
           {"marks", replay.mark_counts()},
+          {"channels", replay.channels()},
           {"scenes", scenes},
           {"dropped",
            {{"actors", dropped.actors},
@@ -128,6 +129,9 @@ void print_text(const Container& file) {
                                    replay.tick_rate()));
   print_actors(replay);
   print_line("marks", listed(tallied(replay.mark_counts())));
+  for (const auto& [channel, records] : replay.channels()) {
+    print_line("channel", fmt::format("{}, with {}", channel, counted(records, "record")));
+  }
   for (const Scene& scene : replay.scenes()) {
     print_line("scene",
                fmt::format("ticks {} to {}, at {},{},{}{}{}, with {} of ground", scene.first.count,

@@ -261,7 +261,7 @@ class Program {
 
   void add_serve() {
     CLI::App& command = add("serve", "Run a theatre to join, or a proxy that records", [this] {
-      return with_secrets(config_).and_then([this](const Settings& settings) {
+      return with_files(config_).and_then([this](const Settings& settings) {
         return run_serve(settings, {files_.begin(), files_.end()});
       });
     });

@@ -78,13 +78,7 @@ Result<> Performance::adjust(const std::function<Result<>()>& change) {
 }
 
 Result<> Performance::draw() {
-  // Paused, it plays no marks.
-  const bool was_playing = !playback_.paused();
-  playback_.pause();
-  Result<> drawn = playback_.advance({});
-  if (was_playing) {
-    playback_.resume();
-  }
+  Result<> drawn = playback_.draw();
   std::ranges::for_each(viewers_, &Viewer::end_frame);
   return drawn;
 }

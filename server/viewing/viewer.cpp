@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
+#include "labels.hpp"
 #include "limits.hpp"
 #include "minecraft/outbound/chat.hpp"
 #include "venue.hpp"
@@ -95,15 +96,7 @@ void Viewer::take_screen() {
   }
   viewing.ticks = 0;
 
-  // To join afresh is to be drawn everything afresh.
-  Controls own = controls();
-  const Camera camera = own.camera();
-  own.leave();
-  viewing.performance->playback().join(viewing.projector);
-  own.follow(camera.followed).and_then([&] { return own.highlight(camera.highlighted); });
-  own.reveal(camera.reveals);
-  own.sounds(camera.sounds);
-
+  viewing.performance->playback().join(viewing.projector);  // Again, to be drawn everything.
   viewing.screen->prepare(show()->replay);
   std::optional<BlockPos> offset;
   if (on_stage()) {
@@ -156,18 +149,17 @@ Result<> Viewer::go_to(std::optional<ActorIndex> actor) {
       });
 }
 
-/// They are visited in the order in which they are followed, where after the last comes nobody.
+/// They are visited in the order in which they are followed, and after the last comes the first.
 Result<ActorIndex> Viewer::next_to_visit() {
-  Controls own = controls();
-  const std::optional<ActorIndex> followed = own.camera().followed;
-  Result<> cycled =
-      own.follow(viewing_->visited).and_then([&] { return own.cycle_follow(); }).and_then([&] {
-        return own.camera().followed ? Result<>{} : own.cycle_follow();
+  const Playback& playback = viewing_->performance->playback();
+  const auto after = [&](std::optional<ActorIndex> actor) {
+    return next_in_turn(playback.replay(), playback.tick(), actor);
+  };
+  return after(viewing_->visited)
+      .and_then([&](std::optional<ActorIndex> next) { return next ? next : after(std::nullopt); })
+      .and_then([](std::optional<ActorIndex> next) {
+        return next ? Result<ActorIndex>{*next} : refuse("Nobody is there at this moment.");
       });
-  const std::optional<ActorIndex> next = own.camera().followed;
-  return own.follow(followed).and_then([&] { return std::move(cycled); }).and_then([&] {
-    return next ? Result<ActorIndex>{*next} : refuse("Nobody is there at this moment.");
-  });
 }
 
 void Viewer::end_frame() {

@@ -9,7 +9,6 @@
 
 #include "csv/csv.hpp"
 #include "csv/trace.hpp"
-#include "scenery.hpp"
 
 namespace afterimage::csv {
 namespace {
@@ -57,9 +56,8 @@ class TracePlayer {
       feed_.update(known->second, sample);
       return;
     }
-    const Actor& actor = trace_->actors[index];
-    const ActorId id = present_[index] = feed_.add(actor, sample);
-    if (sample.presence != Presence::alive || is_scenery(actor, sample.flags)) {
+    const ActorId id = present_[index] = feed_.add(trace_->actors[index], sample);
+    if (sample.presence != Presence::alive) {
       recorder_.follow(id);  // The watch would pass it over, but the file names it.
     }
   }

@@ -49,7 +49,7 @@ struct Game {
     }
   }
 
-  Feed feed;
+  Feed feed{20, {.hidden = {"text_display"}, .hidden_if_invisible = {"armor_stand"}}};
   BlackBox box;
   ActorId ann = feed.add(player("Ann"), at(0));
   Tick now;

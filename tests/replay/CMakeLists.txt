@@ -1,4 +1,4 @@
 afterimage_tests(replay
   SOURCES controls_test.cpp geometry_test.cpp playback_test.cpp properties_test.cpp
           recorder_test.cpp solid_test.cpp
-  LINK afterimage::replay_internal)
+  LINK afterimage::adapters afterimage::replay_internal)

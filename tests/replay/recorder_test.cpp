@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <afterimage/adapter_file.hpp>
 #include <afterimage/feed.hpp>
 
 #include "support/games.hpp"
@@ -32,7 +33,7 @@ struct Game {
   }
 
   Words warnings;
-  Feed feed;
+  Feed feed{20, minecraft_adapter()};
   Recorder recorder;
   Tick tick;
 };

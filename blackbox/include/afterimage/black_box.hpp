@@ -5,8 +5,10 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include <afterimage/feed.hpp>
 #include <afterimage/model.hpp>
@@ -53,6 +55,11 @@ struct CaptureOptions {
   std::optional<std::chrono::seconds> before;
   std::chrono::seconds after{0};  ///< Up to 60.
   std::optional<int> radius;      ///< 8 to 96. By default, the box's.
+
+  /// Makes it a clip, with these channels. It goes back to where each has a keyframe, or if the
+  /// window has none so early, starts at the first. Records are opaque, so nobody is hidden in
+  /// them.
+  std::vector<std::string> channels;
 
   /// The time of asking, from which the header's start is worked out. By default, the system's.
   std::optional<UtcTime> now;

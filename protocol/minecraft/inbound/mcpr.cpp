@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <afterimage/adapter_file.hpp>
 #include <afterimage/feed.hpp>
 
 #include "minecraft/inbound/archive.hpp"
@@ -177,7 +178,7 @@ class Importer {
   bool refused_ = false;
   double reported_ = 0;
 
-  Feed feed_;
+  Feed feed_{20, minecraft_adapter()};
   Realm realm_{feed_};
   Decoder decoder_;
   std::optional<Recorder> recorder_;

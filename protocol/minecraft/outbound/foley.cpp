@@ -105,17 +105,19 @@ bool has_footsteps(const Troupe::Role& role) {
 
 }  // namespace
 
-void Foley::spawn(const Actor& actor, const Sample& sample) {
-  if (!pace_->is_live() || soundtrack_->muted()) {
+void Foley::arrive(ActorIndex index) {
+  const Troupe::Role* role = troupe_->role(index);
+  if (role == nullptr || soundtrack_->muted() || (role->puppet && role->puppet->living())) {
     return;
   }
-  const std::string_view kind = without_namespace(actor.kind);
+  const std::string_view kind = without_namespace(role->actor.kind);
+  const Vec3 place = role->sample.position;
   if (kind == "tnt") {
-    soundtrack_->cue({"entity.tnt.primed", sample.position, Category::blocks});
+    soundtrack_->cue({"entity.tnt.primed", place, Category::blocks});
     return;
   }
   // With nobody near, it was launched out of sight. It may have flown for a tick already.
-  if (const auto* thrower = troupe_->role(troupe_->nearest_living(sample.position, 5))) {
+  if (const auto* thrower = troupe_->role(troupe_->nearest_living(place, 5))) {
     if (std::optional<Sound> sound = launch_sound(kind, *thrower)) {
       soundtrack_->cue(std::move(*sound));
     }

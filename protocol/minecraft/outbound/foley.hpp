@@ -18,7 +18,7 @@ namespace afterimage::minecraft {
 /// Finds the sound for each thing that happens in a playback. A client makes next to none for
 /// another body, whether it walks, is hurt or dies: it leaves that to the server.
 ///
-/// It hears of each thing before the troupe does.
+/// It hears of each thing but an arrival before the troupe does.
 class Foley {
  public:
   /// All that is given by reference must outlive it.
@@ -30,7 +30,7 @@ class Foley {
         pace_{&pace},
         block_at_{std::move(block_at)} {}
 
-  void spawn(const Actor& actor, const Sample& sample);
+  void arrive(ActorIndex index);
   void move(ActorIndex index, const Sample& sample, bool teleported);
   void mark(const RecordedMark& mark, std::optional<Vec3> place);
   void despawn(ActorIndex index);

@@ -63,8 +63,11 @@ void Screen::camera(const Camera& camera) {
 }
 
 void Screen::spawn(ActorIndex index, const Actor& actor, const Sample& sample) {
-  foley_.spawn(actor, sample);
   troupe_.spawn(index, actor, sample);
+}
+
+void Screen::arrived(ActorIndex index) {
+  foley_.arrive(index);
 }
 
 void Screen::move(ActorIndex index, const Sample& sample, bool teleported) {

@@ -41,6 +41,7 @@ class Screen : public Sink {
   void camera(const Camera& camera) override;
   void scene(const Scene& scene, BlockPos anchor) override;
   void spawn(ActorIndex index, const Actor& actor, const Sample& sample) final;
+  void arrived(ActorIndex index) final;
   void move(ActorIndex index, const Sample& sample, bool teleported) final;
   void track(std::optional<ActorIndex> owner, std::string_view name,
              const Value<ActorIndex>& value) override;

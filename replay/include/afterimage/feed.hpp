@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include <afterimage/adapter.hpp>
 #include <afterimage/mark.hpp>
 #include <afterimage/model.hpp>
 #include <afterimage/recorder.hpp>
@@ -22,7 +23,7 @@ struct FeedState;
 class Feed {
  public:
   /// `tick_rate` is ticks a second, and is kept within 1 to 1,000.
-  explicit Feed(int tick_rate = 20);
+  explicit Feed(int tick_rate = 20, Adapter adapter = {});
   Feed(Feed&&) noexcept;
   Feed& operator=(Feed&&) noexcept;
   ~Feed();
@@ -46,6 +47,9 @@ class Feed {
   /// Sets a track. `{}` clears it.
   void set(ActorId id, std::string_view track, Value<ActorId> value);
   void set(WorldId world, std::string_view track, Value<ActorId> value);
+  /// Sets a parameter if the adapter lists it, so a game may offer all that it has. The match's and
+  /// the teams' are tracks of `world`.
+  void offer(Holder<ActorId> holder, std::string_view parameter, double value, WorldId world = {});
 
   /// A recorder keeps a mark that names one of its actors. One that names nobody is kept if its
   /// place is in the recorder's watch, or if it has no place.
@@ -59,17 +63,17 @@ class Feed {
   /// Absent where no ground is loaded. The view lasts until the next write.
   std::optional<std::string_view> block_at(BlockPos at, WorldId world = {}) const;
 
-  /// Closes `tick` with all that was written since the last commit, then runs the recorders'
-  /// warnings. Ticks may skip. One that does not come after the last is refused, and its writes
-  /// wait for the next. Otherwise the error is that of the first write that was left out.
+  /// Takes the channels' keyframes that are due, closes `tick` with all that was written since the
+  /// last commit, then runs the recorders' warnings. Ticks may skip. One that does not come after
+  /// the last is refused, and its writes wait for the next. Otherwise the error is that of the
+  /// first write that was left out.
   Result<> commit(Tick tick);
 
   /// Starts a recording, from the next commit on. The same as `Recorder{feed, anchor}`.
   [[nodiscard]] Recorder record(Anchor anchor, RecorderOptions options = {});
 
  private:
-  friend class BlackBox;
-  friend class Recorder;
+  friend FeedState& state_of(Feed& feed) { return *feed.state_; }
 
   std::unique_ptr<FeedState> state_;
 };

@@ -154,6 +154,16 @@ struct Sample {
 template <class Who>
 using Value = std::variant<std::monostate, double, std::string_view, Who>;
 
+struct Match {};
+
+struct Team {
+  std::string_view name;
+};
+
+/// Whose number a parameter is. `Who` is as in `Value`.
+template <class Who>
+using Holder = std::variant<Match, Team, Who>;
+
 /// The tracks that have a meaning of their own. Any other name is the game's.
 namespace tracks {
 
@@ -182,6 +192,9 @@ inline constexpr std::string_view rain = "rain";        ///< 0 to 1.
 inline constexpr std::string_view thunder = "thunder";  ///< 0 to 1.
 inline constexpr std::string_view tps = "tps";
 inline constexpr std::string_view mspt = "mspt";
+inline constexpr std::string_view clock = "clock";  ///< The match's, as its adapter names it.
+/// A team's name and a parameter's go after this, as in `team/red/score`.
+inline constexpr std::string_view team = "team/";
 
 }  // namespace tracks
 

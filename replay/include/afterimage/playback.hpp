@@ -7,7 +7,9 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 
+#include <afterimage/adapter.hpp>
 #include <afterimage/mark.hpp>
 #include <afterimage/model.hpp>
 #include <afterimage/replay.hpp>
@@ -15,6 +17,23 @@
 #include <afterimage/sink.hpp>
 
 namespace afterimage {
+
+enum class PlaybackEvent {
+  started,  ///< It began to play, or was resumed.
+  paused,
+  stopped,
+  frame_changed,  ///< Another tick is on show.
+  ended,          ///< As `Playback::on_end`.
+};
+
+/// A game's own code, run as a playback draws. As a sink, it must not call back into the playback.
+struct Hooks {
+  /// Once, before the next frame.
+  std::function<void(const Replay& replay)> start;
+  /// For each body of each frame, before any sink hears of it. It may change the sample.
+  std::function<void(ActorIndex actor, Sample& sample)> placed;
+  std::function<void(Tick tick)> after_frame;
+};
 
 /// Plays a replay to its viewers' sinks, and to nobody else. It reads no clock: call `advance`
 /// once a tick. `<afterimage/controls.hpp>` has the buttons that a viewer presses.
@@ -40,7 +59,8 @@ class Playback {
   Playback& operator=(Playback&&) noexcept;
   ~Playback();
 
-  /// Another viewer, who catches up with the next frame.
+  /// Another viewer, who catches up with the next frame. One who is watching already is closed and
+  /// starts afresh, with the camera that they had.
   void join(Sink& sink);
   void leave(Sink& sink);
   std::size_t viewers() const;
@@ -50,9 +70,15 @@ class Playback {
   /// may use or destroy the playback.
   Result<> advance(std::chrono::nanoseconds elapsed);
 
+  /// Draws the moment that is on show, for whoever has joined or changed their camera. It plays no
+  /// marks, and runs no callbacks.
+  Result<> draw();
+
   void pause();
   void resume();
   bool paused() const;
+  /// Pauses at the first tick.
+  Result<> stop();
 
   /// Negative is in reverse. Fails, changing nothing, unless it is from 1/16 to 8 either way.
   Result<> speed(double speed);
@@ -66,6 +92,14 @@ class Playback {
   /// Pauses, and draws the tick that is `ticks` on. A step forwards plays that tick's marks.
   Result<> step(std::int64_t ticks);
 
+  /// Spreads the bodies that a seek or a new scene brings in, at most this many to a frame: the one
+  /// that is followed, then players, then the rest. Real arrivals never wait. Zero is no limit.
+  void spread_spawns(std::size_t per_frame);
+  /// From the next frame on, leaves out the kinds that `adapter` hides.
+  void hide(const Adapter& adapter);
+  /// A hook that throws, or spoils a sample, is switched off. `log` is told why, and play goes on.
+  void hook(Hooks hooks, std::function<void(std::string_view message)> log);
+
   /// The tick on show. Between two, the earlier.
   Tick tick() const;
   const Replay& replay() const;
@@ -74,6 +108,9 @@ class Playback {
   void on_mark(std::function<void(const RecordedMark&)> callback);
   /// Runs each time that play reaches the last tick and does not loop. That frame is held.
   void on_end(std::function<void()> callback);
+
+  /// Hears, at the end of `advance` and `step`, how things stand that differ from the last time.
+  void on_event(std::function<void(PlaybackEvent)> callback);
 
   /// Where a mark of this replay is drawn: at its own place, or else where its actor then was.
   std::optional<Vec3> place_of(const RecordedMark& mark) const;

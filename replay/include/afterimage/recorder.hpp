@@ -15,6 +15,7 @@
 
 namespace afterimage {
 
+class Channel;
 class Feed;
 class Tap;
 struct Tapped;
@@ -39,6 +40,11 @@ struct RecorderOptions {
   /// Steps in a full turn, 4 to 65,536.
   int player_look_steps = 4096;
   int other_look_steps = 256;
+
+  /// Makes the file smaller by straightening motion. No sample is then read back further than this
+  /// from the one that was fed, or than rounding takes it if that is more.
+  double position_tolerance = 0;  ///< In blocks; up to 16.
+  double angle_tolerance = 0;     ///< In degrees; up to 45.
 
   std::size_t max_actors = 400;                                  ///< At one time; up to 20,000.
   std::size_t max_block_changes = 100'000;                       ///< Up to 2,000,000.
@@ -66,11 +72,13 @@ class Recorder {
   /// Records this actor anywhere in the anchor's world, and again if its UUID leaves the feed and
   /// returns. Fails if there is no room; the replay counts it as dropped.
   Result<> follow(ActorId actor);
+  /// Records this channel, and any that is later opened in its name. If it has keyframes, the
+  /// recording of it begins with one, which stands for this tick's records.
+  Result<> follow(const Channel& channel);
 
   /// Records the box that reaches `radius` blocks from the anchor on every side: each actor that
   /// comes in (from then on, wherever it goes), the block changes, and the ground that the feed
-  /// has. Displays, interactions, markers, hologram stands, paintings and item frames are left
-  /// out. The radius may be infinite.
+  /// has. Kinds that the feed's adapter hides are left out. The radius may be infinite.
   Result<> watch(double radius);
 
   /// A block change, in or out of the box. Repeated reports of one change count once. Past the
@@ -91,8 +99,8 @@ class Recorder {
   /// False after `stop` and `cancel`, and once it has stopped itself at a limit.
   bool recording() const;
 
-  /// Ends the recording. Marks and blocks that no commit has taken yet get one last tick. Fails
-  /// only if the recorder was cancelled; called again, it gives the same replay.
+  /// Ends the recording. Marks, blocks and records that no commit has taken yet get one last tick.
+  /// Fails only if the recorder was cancelled; called again, it gives the same replay.
   [[nodiscard]] Result<Replay> stop();
   /// Stops a recording that should have gone on, and notes that in `Dropped::interrupted`.
   void interrupt();

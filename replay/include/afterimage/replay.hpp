@@ -83,6 +83,8 @@ class Replay {
   /// A tick outside the recording gives the nearest scene.
   const Scene& scene_at(Tick tick) const;
   const std::map<std::string, std::uint64_t>& mark_counts() const;
+  /// Each channel, and how many records it has besides keyframes and checksums.
+  const std::map<std::string, std::uint64_t>& channels() const;
   const Dropped& dropped() const;
 
   /// Where an actor was, in the world's own coordinates. Absent if it was not there.
@@ -91,6 +93,9 @@ class Replay {
   /// as long as the replay.
   [[nodiscard]] Result<Value<ActorIndex>> last(std::string_view track,
                                                std::optional<ActorIndex> owner, Tick tick) const;
+  /// What `Feed::offer` had been given by `tick`. The match's clock is `tracks::clock`.
+  [[nodiscard]] Result<std::optional<double>> parameter(Holder<ActorIndex> holder,
+                                                        std::string_view name, Tick tick) const;
   /// The marks from `first` to `last`, both included, in order.
   [[nodiscard]] Result<std::vector<RecordedMark>> marks(Tick first, Tick last) const;
   [[nodiscard]] Result<SectionPtr> section(const Scene::Ground& ground) const;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include <afterimage/mark.hpp>
@@ -21,6 +23,16 @@ struct Camera {
   bool sounds = true;
 
   friend bool operator==(const Camera&, const Camera&) = default;
+};
+
+/// What was written to a `Channel`.
+struct ChannelRecord {
+  Tick tick;
+  std::string_view channel;
+  std::uint32_t type = 0;
+  std::span<const std::uint8_t> bytes;
+  bool cancelled = false;
+  bool keyframe = false;  ///< It is part of the state that follows a reset.
 };
 
 /// The one way out: what a playback draws on. It hears only what differs from the frame before,
@@ -46,9 +58,12 @@ class Sink {
   /// despawned, and its blocks no longer count. Each block that changes in this scene follows.
   virtual void scene(const Scene& /*scene*/, BlockPos /*anchor*/) {}
 
-  virtual void spawn(ActorIndex index, const Actor& actor, const Sample& sample) = 0;
+  virtual void spawn(ActorIndex /*index*/, const Actor& /*actor*/, const Sample& /*sample*/) {}
+  /// The body that was just spawned really came at this moment, and may have an effect. One that a
+  /// seek, a new scene or playing backwards brings in did not.
+  virtual void arrived(ActorIndex /*index*/) {}
   /// `teleported` says not to draw the way there.
-  virtual void move(ActorIndex index, const Sample& sample, bool teleported) = 0;
+  virtual void move(ActorIndex /*index*/, const Sample& /*sample*/, bool /*teleported*/) {}
 
   /// A track of a body, or with no owner of the world. A body is spawned with no tracks.
   virtual void track(std::optional<ActorIndex> /*owner*/, std::string_view /*name*/,
@@ -58,10 +73,20 @@ class Sink {
   /// Only when playing forwards. `place` is what `Playback::place_of` gives.
   virtual void mark(const RecordedMark& /*mark*/, std::optional<Vec3> /*place*/) {}
 
-  virtual void despawn(ActorIndex index) = 0;
+  virtual void despawn(ActorIndex /*index*/) {}
+
+  /// Asked of each channel before a sink's first frame, and any that jumps or goes back.
+  virtual bool wants(std::string_view /*channel*/) const { return false; }
+  /// Forget all that this channel has said. The records that follow bring it up to this frame.
+  virtual void reset(std::string_view /*channel*/) {}
+  /// Records and resets come in the order in which they were written, whatever their channel.
+  virtual void record(const ChannelRecord& /*record*/) {}
 
   /// The viewer has asked to be taken to this body.
   virtual void go_to(const Sample& /*body*/) {}
+
+  /// Play has reached the last tick, and does not loop.
+  virtual void finished() {}
 
   /// The sink has left, or the playback is over. Its bodies have been despawned.
   virtual void close() {}

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <utility>
 
+#include <afterimage/forwarder.hpp>
 #include <afterimage/model.hpp>
-#include <afterimage/sink.hpp>
 
 namespace afterimage {
 
@@ -20,7 +20,7 @@ namespace afterimage {
 ///
 /// It is used on the playback's thread. Two that cover the same blocks must end in the opposite
 /// order to that in which they began.
-class Solid final : public Sink {
+class Solid final : public Forwarder {
  public:
   static constexpr std::size_t blocks_a_tick = 8000;
 
@@ -28,7 +28,7 @@ class Solid final : public Sink {
   using Read = std::function<std::string(BlockPos at)>;
 
   /// `world` must outlive it.
-  Solid(Sink& world, Read read) : world_{&world}, read_{std::move(read)} {}
+  Solid(Sink& world, Read read) : Forwarder{world}, read_{std::move(read)} {}
   Solid(const Solid&) = delete;
   Solid& operator=(const Solid&) = delete;
   /// Puts back all that is left, however many that is. To keep to the limit, wait for `settled`.
@@ -39,18 +39,8 @@ class Solid final : public Sink {
   /// Whether `tick` has nothing to do.
   bool settled() const { return due_.empty(); }
 
-  void frame(Tick tick) override { world_->frame(tick); }
-  void jump() override { world_->jump(); }
-  void camera(const Camera& camera) override { world_->camera(camera); }
   void scene(const Scene& scene, BlockPos anchor) override;
-  void spawn(ActorIndex index, const Actor& actor, const Sample& sample) override;
-  void move(ActorIndex index, const Sample& sample, bool teleported) override;
-  void track(std::optional<ActorIndex> owner, std::string_view name,
-             const Value<ActorIndex>& value) override;
   void block(BlockPos at, std::string_view block) override;
-  void mark(const RecordedMark& mark, std::optional<Vec3> place) override;
-  void despawn(ActorIndex index) override { world_->despawn(index); }
-  void go_to(const Sample& body) override { world_->go_to(body); }
   void close() override;
 
  private:
@@ -63,7 +53,6 @@ class Solid final : public Sink {
   void want(BlockPos at, Place& place, std::optional<std::string> block);
   void undo();
 
-  Sink* world_;
   Read read_;
   std::map<BlockPos, Place> places_;
   std::deque<BlockPos> due_;
