@@ -1,0 +1,10 @@
+afterimage_room(netcode
+  dossier.cpp
+  receiver.cpp
+  referee.cpp
+  replicator.cpp
+  sightings.cpp
+  snapshot_coding.cpp)
+target_link_libraries(afterimage_netcode
+  PUBLIC afterimage::replay
+  PRIVATE afterimage::replay_internal)
