@@ -5,10 +5,13 @@ afterimage_room(blackbox
   cutter.cpp
   ground_log.cpp
   rerun.cpp
+  rewind.cpp
   ring.cpp
   route.cpp
   scribe.cpp
-  viewfinder.cpp)
+  viewfinder.cpp
+  wake.cpp
+  walls.cpp)
 target_link_libraries(afterimage_blackbox
   PUBLIC afterimage::replay
   PRIVATE afterimage::replay_internal)

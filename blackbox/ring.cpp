@@ -1,34 +1,11 @@
 #include "ring.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
+#include "open_tick.hpp"
+
 namespace afterimage {
-namespace {
-
-/// The feed's ground changes as it is written, and the log only at the commit.
-void undo_open_tick(const FeedState& feed, History& history) {
-  const auto terrain = [&](WorldId world) -> Terrain& {
-    return history.lands[static_cast<std::size_t>(world)].terrain;
-  };
-  std::size_t blocks = feed.blocks.size();
-  const auto undo_blocks_after = [&](std::size_t kept) {
-    for (; blocks > kept; --blocks) {
-      const FeedState::BlockEvent& block = feed.blocks[blocks - 1];
-      terrain(block.world).set(block.at, block.was);
-    }
-  };
-  for (const FeedState::SectionEvent& load : std::views::reverse(feed.sections)) {
-    undo_blocks_after(load.blocks_before);
-    if (load.replaced) {
-      terrain(load.world).load(load.at, load.replaced);
-    }
-  }
-  undo_blocks_after(0);
-}
-
-}  // namespace
 
 void Ring::configure(const BlackBoxOptions& settings, std::set<Uuid> hidden) {
   settings_ = settings;
@@ -96,7 +73,17 @@ std::shared_ptr<const History> Ring::history() const {
     history->lands.push_back({land.world, land.terrain});
   }
   history->open_channels = feed_->channels.names();
-  undo_open_tick(*feed_, *history);
+  const auto terrain = [&](WorldId world) -> Terrain& {
+    return history->lands[static_cast<std::size_t>(world)].terrain;
+  };
+  undo_open_tick(
+      *feed_,
+      [&](const FeedState::BlockEvent& block) { terrain(block.world).set(block.at, block.was); },
+      [&](const FeedState::SectionEvent& load) {
+        if (load.replaced) {
+          terrain(load.world).load(load.at, load.replaced);
+        }
+      });
   return history;
 }
 

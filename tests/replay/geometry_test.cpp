@@ -49,6 +49,32 @@ TEST_CASE("the angle to a box agrees with trying points all over it") {
   }
 }
 
+TEST_CASE("a ray enters a capsule at its side or its end, even along its spine") {
+  const Capsule pole{{0, 0, 0}, {0, 2, 0}, 0.5};
+  CHECK(entry(pole, {-3, 1, 0}, {1, 0, 0}) == 2.5);
+  CHECK(entry(pole, {0, 5, 0}, {0, -2, 0}) == 1.25);
+  CHECK(*entry(pole, {-3, 2.3, 0}, {1, 0, 0}) == Approx(2.6));
+  CHECK(entry(pole, {0.2, 1, 0}, {1, 0, 0}) == 0);
+  CHECK_FALSE(entry(pole, {0, 5, 0}, {0, 1, 0}));
+  CHECK_FALSE(entry(pole, {0.6, 5, 0}, {0, -1, 0}));
+}
+
+TEST_CASE("the angle to a capsule agrees with trying balls all along it") {
+  std::mt19937 random{3};
+  for (int trial = 0; trial < 200; ++trial) {
+    const Capsule limb{somewhere(random), somewhere(random), 0.4};
+    const Vec3 origin = somewhere(random) + Vec3{9, 0, 0};
+    const Vec3 way = somewhere(random) - origin * (trial % 5 == 0 ? -1 : 1);
+    double tried = 180;
+    for (int step = 0; step <= 1000; ++step) {
+      const Vec3 to = limb.from + (limb.to - limb.from) * (step / 1000.0) - origin;
+      const double turn = std::acos(dot(to, way) / length(to) / length(way));
+      tried = std::min(tried, (turn - std::asin(0.4 / length(to))) * 180 / std::numbers::pi);
+    }
+    CHECK(angle_to(limb, origin, way) == Approx(std::max(tried, 0.0)).margin(0.05));
+  }
+}
+
 TEST_CASE("the least distance agrees with trying points all over a triangle") {
   std::mt19937 random{2};
   for (int trial = 0; trial < 100; ++trial) {
