@@ -5,6 +5,7 @@
 #include <iterator>
 #include <vector>
 
+#include "blend.hpp"
 #include "minecraft/hitbox.hpp"
 #include "reel.hpp"
 
@@ -17,6 +18,49 @@ constexpr double worst_ping = 5000;
 constexpr std::int64_t longest_between_pings = 15;
 /// A ping is measured now and then, and may stray this much from one time to the next.
 constexpr double ping_jitter = 0.25;
+
+struct Reading {
+  Tick tick;
+  double ping;
+};
+
+/// From the one that held a second before the hit, up to the first change after it.
+Result<std::vector<Reading>> pings_around(const Replay& replay, ActorIndex index, Tick hit) {
+  const Tick first = hit - replay.tick_rate();
+  const Tick last = hit + longest_between_pings * replay.tick_rate();
+  std::vector<Reading> readings;
+  const auto gather = [&](const SegmentPtr& segment) {
+    for (const auto& [key, tick, value] : segment->tracks) {
+      const double* number = std::get_if<double>(&value);
+      if (key.owner != index || !number || tick > last ||
+          replay.reel().name(key.name) != tracks::ping) {
+        continue;
+      }
+      if (tick <= first) {
+        readings.clear();
+      }
+      // Each segment restates it.
+      const double ping = std::clamp(*number, 0.0, worst_ping);
+      if (readings.empty() || (readings.back().tick <= hit && readings.back().ping != ping)) {
+        readings.push_back({tick, ping});
+      }
+    }
+  };
+  return replay.reel().for_each_segment(first, last, gather).map([&] { return readings; });
+}
+
+Fighter::Ping judge_ping(const std::vector<Reading>& readings, Tick hit) {
+  if (readings.empty()) {
+    return {};
+  }
+  const bool ends_later = readings.size() > 1 && readings.back().tick > hit;
+  const auto [least, most] = std::ranges::minmax(readings, {}, &Reading::ping);
+  return {.measured = readings[readings.size() - (ends_later ? 2 : 1)].ping,
+          // One measurement alone may be a spike.
+          .least = least.ping < most.ping ? least.ping * (1 - ping_jitter) : 0,
+          .most = most.ping * (1 + ping_jitter),
+          .unsteady = most.ping > 1.5 * least.ping + 50};
+}
 
 }  // namespace
 
@@ -34,39 +78,10 @@ Result<std::optional<Fighter>> Fighter::read(const Replay& replay, ActorIndex in
 }
 
 Result<> Fighter::read_ping(Tick hit) {
-  const Reel& reel = replay_->reel();
-  const std::int64_t second = replay_->tick_rate();
-  std::vector<double> pings;  // From a second before the hit, up to the first change after it.
-  bool has_next = false;
-
-  const auto gather = [&](const SegmentPtr& segment) {
-    for (const auto& [key, tick, value] : segment->tracks) {
-      const double* number = std::get_if<double>(&value);
-      if (has_next || key.owner != index_ || !number || reel.name(key.name) != tracks::ping ||
-          tick > hit + longest_between_pings * second) {
-        continue;
-      }
-      const double ping = std::clamp(*number, 0.0, worst_ping);
-      if (tick <= hit - second) {
-        pings.clear();
-      }
-      if (tick <= hit || !ping_.measured) {
-        ping_.measured = ping;
-      }
-      has_next = tick > hit && (pings.empty() || pings.back() != ping);
-      pings.push_back(ping);
-    }
-  };
-  return reel.for_each_segment(hit - second, hit + longest_between_pings * second, gather).map([&] {
-    if (!pings.empty()) {
-      const auto [least, most] = std::ranges::minmax(pings);
-      // One measurement alone may be a spike.
-      ping_.least = least < most ? least * (1 - ping_jitter) : 0;
-      ping_.most = most * (1 + ping_jitter);
-      ping_.unsteady = most > 1.5 * least + 50;
-    }
+  return pings_around(*replay_, index_, hit).map([&](const std::vector<Reading>& readings) {
+    ping_ = judge_ping(readings, hit);
     // The tab list's ping starts at 0, and takes minutes to catch up.
-    if (pings.empty() || !actor().first_hand) {
+    if (readings.empty() || !actor().first_hand) {
       ping_.least = 0;
       ping_.most = std::max(ping_.most, worst_unmeasured_ping);
     }
@@ -84,6 +99,11 @@ Result<> Fighter::read_path(Tick hit, double others_ping) {
     for (Tick tick = std::max(first, segment->range.first); tick <= end; ++tick) {
       if (const Run* run = segment->run_at(index_, tick)) {
         path_.emplace_hint(path_.end(), tick, segment->sample(*run, tick, scene.anchor));
+      }
+    }
+    for (const RecordedMark& mark : segment->marks_in(first, last)) {
+      if (mark.actor == index_ && is_teleport(mark)) {
+        teleports_.insert(mark.tick);
       }
     }
   });
@@ -105,6 +125,23 @@ const Sample& Fighter::at(Tick tick) const {
   return (after == path_.begin() ? after : std::prev(after))->second;
 }
 
+std::vector<Vec3> Fighter::places_between(Tick first, Tick last, double stride) const {
+  const Sample& from = at(first);
+  const Sample& to = at(last);
+  const auto teleport = teleports_.upper_bound(first);
+  // The two are at most one of the game's own ticks apart, however fast the recording is.
+  if (!is_there(first) || (teleport != teleports_.end() && *teleport <= last) ||
+      is_leap(from.position, to.position, 1)) {
+    return {};
+  }
+  std::vector<Vec3> places;
+  const auto steps = static_cast<int>(std::ceil(length(to.position - from.position) / stride));
+  for (int step = 1; step < steps; ++step) {
+    places.push_back(blend(from, to, static_cast<double>(step) / steps).position);
+  }
+  return places;
+}
+
 double Fighter::doubt(Tick tick) const {
   constexpr double rounding = 0.002;  // On the wire, and in the recording.
   double doubt = rounding;
@@ -124,7 +161,7 @@ double Fighter::doubt(Tick tick) const {
 }
 
 double Fighter::scale() const {
-  return std::clamp(track<double>(tracks::scale).value_or(1), 1.0 / 16, 16.0);
+  return scale_from(track<double>(tracks::scale));
 }
 
 Box Fighter::hitbox(Pose pose) const {

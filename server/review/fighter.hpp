@@ -2,7 +2,9 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
+#include <vector>
 
 #include <afterimage/replay.hpp>
 #include <afterimage/result.hpp>
@@ -47,6 +49,9 @@ class Fighter {
   bool is_there(Tick tick) const { return path_.contains(tick); }
   /// Where they were last seen, or else first.
   const Sample& at(Tick tick) const;
+  /// Where playback and rewinding have them on the way, at most `stride` apart and without the two
+  /// ends. There are none across a teleport.
+  std::vector<Vec3> places_between(Tick first, Tick last, double stride) const;
   /// How far they may really have been from `at(tick)`.
   double doubt(Tick tick) const;
 
@@ -66,6 +71,7 @@ class Fighter {
   ActorIndex index_;
   Ping ping_;
   std::map<Tick, Sample> path_;
+  std::set<Tick> teleports_;
   std::map<std::string_view, Value<ActorIndex>> tracks_;
 };
 

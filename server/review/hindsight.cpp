@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <limits>
 #include <set>
 #include <vector>
@@ -23,6 +24,9 @@ constexpr double player_interval = 2 * server_tick;
 constexpr double mob_interval = 3 * server_tick;
 /// How long a client takes to glide to it.
 constexpr double smoothing = 3 * server_tick;
+
+/// In blocks. It bounds the search for a body that has no width.
+constexpr double shortest_stride = 0.1;
 
 /// In order.
 using Span = std::vector<Tick>;
@@ -69,13 +73,23 @@ void allow_for(const Stance& stance, const Fighter& victim, const Span& seen, Hi
     const Box box = victim.hitbox(pose);
     bounds.least_reach = std::min(bounds.least_reach, least_distance(box, eyes) - doubt);
 
-    const Box widened{box.low - Vec3{1, 1, 1} * doubt, box.high + Vec3{1, 1, 1} * doubt};
     for (const Vec3 eye : eyes) {
       bounds.most_reach = std::max(bounds.most_reach, distance(box, eye) + doubt);
+    }
+
+    const Shape widened = grown(box, doubt);
+    const auto aim_at = [&](Vec3 feet) {
       for (const Vec3 way : stance.gazes) {
-        if (bounds.least_angle > 0) {
-          bounds.least_angle = std::min(bounds.least_angle, angle_to(widened, eye, way));
-        }
+        bounds.least_angle =
+            std::min(bounds.least_angle, angle_to(widened, stance.eye - feet, way));
+      }
+    };
+    // One who is fast may cross the crosshair between two ticks.
+    const double stride = std::max(box.high.x - box.low.x, shortest_stride);
+    for (std::size_t i = 0; i < seen.size() && bounds.least_angle > 0; ++i) {
+      aim_at(victim.at(seen[i]).position);
+      if (i + 1 < seen.size()) {
+        std::ranges::for_each(victim.places_between(seen[i], seen[i + 1], stride), aim_at);
       }
     }
   }
@@ -108,8 +122,7 @@ Hindsight reconstruct(const Replay& replay, Tick hit, const Fighter& attacker,
       const Span told = around(tick, 0, 2 * server_tick, replay);
       Stance stance{.doubt = attacker.doubt(tick)};
       for (const Tick look : told) {
-        const Sample& sample = attacker.at(look);
-        stance.gazes.push_back(gaze(sample.head_yaw.value_or(sample.yaw), sample.pitch));
+        stance.gazes.push_back(gaze(attacker.at(look)));
       }
       for (const Pose pose : poses_in(told, attacker)) {
         stance.eye = attacker.at(tick).position + attacker.eye(pose);

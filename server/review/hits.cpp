@@ -10,6 +10,7 @@
 #include "labels.hpp"
 #include "minecraft/hitbox.hpp"
 #include "minecraft/names.hpp"
+#include "minecraft/outbound/numbers.hpp"
 #include "reel.hpp"
 #include "review/circumstances.hpp"
 #include "review/fighter.hpp"
@@ -68,11 +69,11 @@ class Inquest {
   void measure_reach(double pace) {
     const Sample& from = attacker_.at(hit_.tick);
     const Sample& to = victim_.at(hit_.tick);
-    const Box box = victim_.hitbox(to.pose) + to.position;
     hit_.eye = from.position + attacker_.eye(from.pose);
-    hit_.nearest = nearest(box, hit_.eye);
-    hit_.reach = distance(box, hit_.eye);
-    hit_.angle = angle_to(box, hit_.eye, gaze(from.head_yaw.value_or(from.yaw), from.pitch));
+    const Approach approach{victim_.hitbox(to.pose), hit_.eye - to.position, gaze(from)};
+    hit_.nearest = to.position + approach.point;
+    hit_.reach = approach.reach;
+    hit_.angle = approach.angle;
 
     const Hindsight bounds = reconstruct(*replay_, hit_.tick, attacker_, victim_, pace);
     // Sweeps and spears are judged by the server, so its view always counts.
@@ -108,11 +109,10 @@ class Inquest {
   }
 
   void note_manner() {
-    const auto manner = static_cast<int>(std::clamp(attack_->number(0), 0.0, 255.0));
-    note_if((manner & marks::Hit::critical) != 0, "critical");
-    note_if((manner & marks::Hit::sweep) != 0, "sweep");
-    note_if((manner & marks::Hit::knockback) != 0, "sprint hit");
-    note_if((manner & marks::Hit::on_shield) != 0, "on a shield");
+    note_if(minecraft::is_hit(*attack_, marks::Hit::critical), "critical");
+    note_if(minecraft::is_hit(*attack_, marks::Hit::sweep), "sweep");
+    note_if(minecraft::is_hit(*attack_, marks::Hit::knockback), "sprint hit");
+    note_if(minecraft::is_hit(*attack_, marks::Hit::on_shield), "on a shield");
 
     note_if(around_.struck > 1, "one of {} struck at once, as by a sweep, which needs no aim",
             around_.struck);

@@ -157,6 +157,21 @@ TEST_CASE("the range looks as far back as the ping, and further if that is unkno
   CHECK(Bout{.ping = std::nullopt}.hit().notes == Notes{"ping unknown"});
 }
 
+TEST_CASE(
+    "a victim who crosses the crosshair between two ticks was on it, unless they teleported") {
+  const auto least_angle = [](bool teleports) {
+    const auto dash = [teleports](Feed& feed, ActorId /*ann*/, ActorId bob, int tick) {
+      feed.update(bob, at(tick < 28 ? -1 : 1, 64, 3));
+      if (teleports && tick == 28) {
+        feed.mark({.kind = marks::teleport, .actor = bob});
+      }
+    };
+    return Bout{.each = dash}.hit().angle_low;
+  };
+  CHECK(least_angle(false) == 0);
+  CHECK(least_angle(true) == about(std::atan2(0.7, 3.3) * degrees, 0.1));
+}
+
 TEST_CASE("one high ping, as of a spike, does not rule out that the picture was fresh") {
   const auto close_in = [](Feed& feed, ActorId /*ann*/, ActorId bob, int tick) {
     feed.update(bob,
