@@ -5,3 +5,11 @@ target_link_libraries(duel PRIVATE afterimage::storage)
 add_executable(chase chase/chase.cpp chase/script.cpp)
 afterimage_strict(chase)
 target_link_libraries(chase PRIVATE afterimage::blackbox afterimage::storage)
+
+add_executable(arena
+  arena/arena.cpp arena/client.cpp arena/game.cpp arena/records.cpp arena/server.cpp arena/tally.cpp)
+afterimage_strict(arena)
+target_compile_definitions(arena PRIVATE
+  ARENA_ADAPTER="${CMAKE_CURRENT_SOURCE_DIR}/arena/arena.toml")
+target_link_libraries(arena PRIVATE
+  afterimage::adapters afterimage::blackbox afterimage::netcode afterimage::storage)

@@ -72,6 +72,22 @@ std::int64_t read_within(ByteReader& in, std::int64_t most) {
   return in.require(-most <= value && value <= most) ? value : 0;
 }
 
+/// Most games count it in small whole numbers. Each is sent as one more, and 0 says that a float
+/// follows.
+void write_health(ByteWriter& out, float health) {
+  const bool whole = health >= 0 && health < 1 << 20 && health == std::floor(health);
+  out.varint(whole ? static_cast<std::uint64_t>(health) + 1 : 0);
+  if (!whole) {
+    out.fixed(health);
+  }
+}
+
+float read_health(ByteReader& in) {
+  const std::uint64_t whole = in.varint();
+  const float health = whole > 0 ? static_cast<float>(whole - 1) : in.fixed<float>();
+  return in.require(std::isfinite(health)) ? health : 0;
+}
+
 void note_changes(Parts& parts, const Frame& from, const Frame& to) {
   for (std::size_t i = 0; i < axes.size(); ++i) {
     parts.set(axes[i], from.position[i] != to.position[i]);
@@ -99,7 +115,7 @@ void write_changes(ByteWriter& out, Parts parts, const Frame& from, const Frame&
     out.varint(to.state);
   }
   if (parts.has(Part::health)) {
-    out.fixed(to.health);
+    write_health(out, to.health);
   }
 }
 
@@ -121,8 +137,7 @@ void read_changes(ByteReader& in, Parts parts, Frame& frame, int turn) {
     in.require(static_cast<Pose>(frame.state & Frame::pose_mask) <= Pose::dying);
   }
   if (parts.has(Part::health)) {
-    frame.health = in.fixed<float>();
-    in.require(std::isfinite(frame.health));
+    frame.health = read_health(in);
   }
 }
 

@@ -91,7 +91,7 @@ TEST_CASE("snapshots and acknowledgements are the bytes that the manual gives") 
       0xB5, 0x4C, 1,                    // of gap, x, z, yaw, health, leapt and identity; slot 1.
       2, 0x80, 0x20, 3, 'b', 'o', 't',  // Generation 2, 4,096 steps, and the kind.
       0xD0, 0x0F, 3, 0x80, 0x10,        // 1,000 mm, -2 mm, 1,024 steps.
-      0x3F, 0x80, 0, 0, 0});            // 1.0; it arrived now.
+      2, 0});                           // A health of 1; it arrived now.
   // clang-format on
   CHECK(copy_of(link.receiver.acknowledgement()) == Packet{2, 0, 0, 0, 0});
 
@@ -113,7 +113,7 @@ TEST_CASE("snapshots and acknowledgements are the bytes that the manual gives") 
 
   const Bandwidth& bandwidth = link.replicator.bandwidth();
   CHECK(bandwidth.snapshots == 7);
-  CHECK(bandwidth.bytes == 23 + 6 + 6 + 7 + 3 + 7 + 3);
+  CHECK(bandwidth.bytes == 20 + 6 + 6 + 7 + 3 + 7 + 3);
   CHECK(bandwidth.updates == 3);
   CHECK(bandwidth.time.count() == Approx(0.06));
 }

@@ -67,6 +67,7 @@ export class HitTable {
 
     setText(byId("hit-count"), whyNoHits ? "" : grouped(hits.length));
     byId("hits").classList.toggle("empty", hits.length === 0);
+    byId("reading").hidden = hits.length === 0;
     if (whyNoHits) {
       setText(byId("no-hits"), `The hits could not be measured: ${printable(whyNoHits)}.`);
     }

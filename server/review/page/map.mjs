@@ -244,9 +244,10 @@ export class MapView {
   #showScale() {
     const { zoom } = this.#camera;
     const power = 10 ** Math.floor(Math.log10(110 / zoom));
-    const blocks = power * ([5, 2].find((times) => times * power * zoom <= 110) ?? 1);
-    byId("scale-bar").style.width = `${blocks * zoom}px`;
-    setText(byId("scale-text"), counted(blocks, "block"));
+    const length = power * ([5, 2].find((times) => times * power * zoom <= 110) ?? 1);
+    const unit = this.#viewing.recording.inBlocks ? "block" : "unit";
+    byId("scale-bar").style.width = `${length * zoom}px`;
+    setText(byId("scale-text"), counted(length, unit));
   }
 
   /**

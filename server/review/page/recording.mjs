@@ -66,6 +66,7 @@ export async function readRecording() {
   return {
     ...summary,
     actors,
+    inBlocks: actors.length === 0 || actors.some(({ kind }) => kind.startsWith("minecraft:")),
     leads: actors.filter((actor) => actor.lead),
     scenes: summary.scenes.map((scene, i) => ({
       ...scene,

@@ -34,7 +34,10 @@ function describeBody(body) {
 /** @param {Map<string, TrackValue>} [tracks] */
 function describeTracks(tracks = new Map()) {
   return [...tracks].map(([name, value]) => {
-    const label = name.replace(/^effect\/(.*:)?/, "").replaceAll("_", " ");
+    const label = name
+      .replace(/^effect\/(.*:)?/, "")
+      .replace(/^team\/([^/]*)\//, "$1 ")
+      .replaceAll("_", " ");
     if (typeof value === "string") {
       return `${label}: ${value.startsWith("minecraft:") ? spoken(value) : printable(value)}`;
     }

@@ -129,14 +129,23 @@ export async function importRecording(t, source, ...options) {
 }
 
 /**
+ * Runs one of the examples to its end, however that turns out.
+ *
+ * @param {string} name
+ * @param {...string} args
+ */
+export function tryExample(name, ...args) {
+  return new Process(path.join(path.dirname(program), "examples", name), args).finish();
+}
+
+/**
  * Runs one of the examples, which must succeed, and returns its standard output.
  *
  * @param {string} name
  * @param {...string} args
  */
 export async function runExample(name, ...args) {
-  const example = path.join(path.dirname(program), "examples", name);
-  const { status, stdout, stderr } = await new Process(example, args).finish();
+  const { status, stdout, stderr } = await tryExample(name, ...args);
   assert.equal(status, 0, stderr);
   return stdout;
 }
