@@ -1,6 +1,7 @@
 #include "wake.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -135,17 +136,28 @@ std::optional<Wake::Figure> Wake::find(ActorId id, double tick) const {
 std::vector<Wake::Figure> Wake::near(const Capsule& region, double size, WorldId world,
                                      double tick) const {
   const Moment at = moment(tick);
+  const Box bounds = bounds_of(region);
+  const Millimetres low = to_millimetres(bounds.low, {});
+  const Millimetres high = to_millimetres(bounds.high, {});
+  // Most are far away, and this rules them out at a fraction of the cost of a blend.
+  const auto is_clear_of_bounds = [&](const Still::Body& body, const Still::Body& then) {
+    const auto margin = static_cast<std::int64_t>(size * body.scale * 1000) + 2;
+    return std::ranges::any_of(std::array{0U, 2U, 1U}, [&](std::size_t axis) {
+      const auto [least, most] = std::minmax(body.frame.position[axis], then.frame.position[axis]);
+      return most < low[axis] - margin || least > high[axis] + margin;
+    });
+  };
+
   std::vector<Figure> figures;
   for (std::uint32_t slot = 0; slot < at.now->bodies.size(); ++slot) {
     const Still::Body& body = at.now->bodies[slot];
-    if (body.actor == nullptr || body.world != world) {
+    if (body.actor == nullptr || body.world != world ||
+        is_clear_of_bounds(body, at.next->bodies[slot])) {
       continue;
     }
-    // Far cheaper than a blend, which takes them no further than a stride.
-    const Vec3 feet = to_point(body.frame.position, {});
-    const double stride = length(to_point(at.next->bodies[slot].frame.position, {}) - feet);
-    if (distance(region, feet) <= size * body.scale + stride) {
-      figures.push_back(*at.figure(slot));
+    const Figure figure = *at.figure(slot);
+    if (distance(region, figure.sample.position) <= size * figure.scale) {
+      figures.push_back(figure);
     }
   }
   return figures;

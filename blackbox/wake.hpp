@@ -67,7 +67,7 @@ class Wake {
   // Each `tick` is from `first` to `last`.
 
   std::optional<Figure> find(ActorId id, double tick) const;
-  /// At least those whose feet were within `size` times their scale of `region`.
+  /// Those whose feet were within `size` times their scale of `region`.
   std::vector<Figure> near(const Capsule& region, double size, WorldId world, double tick) const;
   /// Oldest first.
   std::span<const Still> after(double tick) const;

@@ -249,6 +249,27 @@ TEST_CASE_METHOD(Butts, "a blow needs reach, aim, and a way past the wall") {
   CHECK(strike(aim(24)) == "no_target");
 }
 
+TEST_CASE("a box that is short of memory shortens the rewind, and the rest stays right") {
+  Feed feed;
+  const BlackBox box{feed, {.max_bytes = 1 << 20}};
+  Rewind rewind{box};
+  const ActorId ann = feed.add(player("Ann"), at(0));
+  for (int tick = 0; tick < 30; ++tick) {
+    feed.describe(ann, player("Ann"));
+    feed.update(ann, at(tick));
+    for (int marks = 0; marks < 60; ++marks) {
+      feed.mark({.kind = "noise", .text = std::string(4000, 'x')});
+    }
+    must(feed.commit({tick}));
+    for (int back = 0; back <= 10; ++back) {
+      const std::optional<Sample> sample = rewind.sample(ann, tick - back);
+      REQUIRE(sample.has_value() == (back < box.usage().ticks));
+      CHECK((!sample || sample->position.x == tick - back));
+    }
+  }
+  CHECK(box.usage().ticks < 10);
+}
+
 TEST_CASE("a rewind knows nobody before the first commit, or once its feed or box is gone") {
   std::optional<Feed> feed{std::in_place};
   std::optional<BlackBox> box{std::in_place, *feed};
