@@ -21,10 +21,6 @@ Result<T> checked(T value) {
   return check(value).map([&] { return std::move(value); });
 }
 
-Vec3 read_point(const plugin::Point& point) {
-  return {point.x(), point.y(), point.z()};
-}
-
 Result<std::optional<ActorId>> find(const std::string& uuid, const Feed& feed) {
   if (uuid.empty()) {
     return std::nullopt;
@@ -44,6 +40,10 @@ Result<Uuid> read_uuid(std::string_view text) {
 
 std::string read_world(const std::string& name) {
   return name.empty() ? "minecraft:overworld" : name;
+}
+
+Vec3 read(const plugin::Point& point) {
+  return {point.x(), point.y(), point.z()};
 }
 
 BlockPos read(const plugin::BlockPos& at) {
@@ -85,7 +85,7 @@ Result<Actor> read(const plugin::Actor& actor, Uuid uuid) {
 
 Result<Sample> read(const plugin::Sample& sample) {
   return checked(
-      Sample{.position = read_point(sample.position()),
+      Sample{.position = read(sample.position()),
              .yaw = sample.yaw(),
              .pitch = sample.pitch(),
              .head_yaw = sample.has_head_yaw() ? std::optional{sample.head_yaw()} : std::nullopt,
@@ -129,7 +129,7 @@ Result<Mark> read(const plugin::Mark& mark, const Feed& feed) {
           Mark{.kind = mark.kind(),
                .actor = actor,
                .target = target,
-               .place = mark.has_place() ? std::optional{read_point(mark.place())} : std::nullopt,
+               .place = mark.has_place() ? std::optional{read(mark.place())} : std::nullopt,
                .numbers = {mark.numbers().begin(), mark.numbers().end()},
                .text = mark.text()});
     });
@@ -150,6 +150,14 @@ Result<Value<ActorId>> read(const plugin::Track& track, const Feed& feed) {
   });
 }
 
+plugin::Point write(Vec3 point) {
+  plugin::Point out;
+  out.set_x(point.x);
+  out.set_y(point.y);
+  out.set_z(point.z);
+  return out;
+}
+
 std::string write_text(std::string_view text) {
   return minecraft::valid_utf8(text);
 }
@@ -164,9 +172,7 @@ plugin::Mark write(const RecordedMark& mark, const Replay& replay, std::optional
     out.set_target(replay.actor(*mark.target).uuid.to_string());
   }
   if (place) {
-    out.mutable_place()->set_x(place->x);
-    out.mutable_place()->set_y(place->y);
-    out.mutable_place()->set_z(place->z);
+    *out.mutable_place() = write(*place);
   }
   out.mutable_numbers()->Assign(mark.numbers.begin(), mark.numbers.end());
   out.set_text(write_text(mark.text));

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "minecraft/names.hpp"
+#include "minecraft/version.hpp"
 
 namespace afterimage::minecraft {
 namespace {
@@ -20,6 +21,42 @@ constexpr auto hitbox_rows = std::to_array<HitboxRow>({
 
 constexpr auto of_varying_size = std::to_array<std::string_view>(
     {"interaction", "magma_cube", "phantom", "pufferfish", "salmon", "shulker", "slime"});
+
+constexpr auto intangible_kinds = std::to_array<std::string_view>({"area_effect_cloud",
+                                                                   "arrow",
+                                                                   "dragon_fireball",
+                                                                   "egg",
+                                                                   "ender_pearl",
+                                                                   "evoker_fangs",
+                                                                   "experience_bottle",
+                                                                   "experience_orb",
+                                                                   "eye_of_ender",
+                                                                   "firework_rocket",
+                                                                   "fishing_bobber",
+                                                                   "item",
+                                                                   "lightning_bolt",
+                                                                   "lingering_potion",
+                                                                   "llama_spit",
+                                                                   "ominous_item_spawner",
+                                                                   "potion",
+                                                                   "small_fireball",
+                                                                   "snowball",
+                                                                   "spectral_arrow",
+                                                                   "splash_potion",
+                                                                   "trident",
+                                                                   "wither_skull"});
+
+/// The last words of the names of blocks that have a collision box, but not a whole one.
+constexpr auto partial_blocks = std::to_array<std::string_view>(
+    {"anvil",    "azalea",   "bamboo",   "bars",       "bed",         "bell",     "bud",
+     "cactus",   "cake",     "campfire", "candle",     "carpet",      "cauldron", "chain",
+     "chest",    "cluster",  "cocoa",    "comparator", "composter",   "conduit",  "core",
+     "crop",     "detector", "door",     "dripleaf",   "dripstone",   "egg",      "farmland",
+     "fence",    "frame",    "gate",     "ghast",      "grindstone",  "head",     "hopper",
+     "ladder",   "lectern",  "pad",      "pane",       "path",        "pickle",   "piston",
+     "plant",    "pot",      "repeater", "rod",        "scaffolding", "sensor",   "shelf",
+     "shrieker", "sign",     "skull",    "stairs",     "stand",       "statue",   "stonecutter",
+     "trapdoor", "wall"});
 
 Hitbox player_hitbox(Pose pose) {
   switch (pose) {
@@ -58,6 +95,27 @@ Hitbox hitbox_of(const Actor& actor, Pose pose) {
   }
   const double size = actor.baby ? 0.5 : 1;
   return {row->width * size, row->height * size, row->height * size * 0.85};
+}
+
+bool can_be_struck(const Actor& actor) {
+  return std::ranges::count(intangible_kinds, without_namespace(actor.kind)) == 0;
+}
+
+bool is_whole_block(std::string_view state) {
+  const BlockStates& blocks = Version::newest().blocks();
+  if (!blocks.collides(blocks.id(state).value_or(BlockStates::air))) {
+    return false;
+  }
+  const std::string_view name = without_namespace(without_properties(state));
+  const std::string_view last_word = name.substr(name.rfind('_') + 1);
+  if (last_word == "slab") {
+    return state.find("type=double") != std::string_view::npos;
+  }
+  if (last_word == "lantern") {
+    return name == "sea_lantern" || name == "jack_o_lantern";
+  }
+  return !name.starts_with("potted_") && name != "enchanting_table" &&
+         std::ranges::count(partial_blocks, last_word) == 0;
 }
 
 bool is_spear(std::string_view item) {

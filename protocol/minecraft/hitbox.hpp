@@ -1,6 +1,6 @@
 #pragma once
 
-// How big a body is, and how far a player may hit.
+// How big a body is, how far a player may hit, and what is in the way.
 
 #include <optional>
 #include <string_view>
@@ -20,6 +20,11 @@ struct Hitbox {
 bool has_known_size(const Actor& actor);
 /// A body of unknown size is given a player's.
 Hitbox hitbox_of(const Actor& actor, Pose pose);
+/// False of what the crosshair passes through: dropped items, most missiles and the like.
+bool can_be_struck(const Actor& actor);
+
+/// Whether a block state fills its whole cube. Nothing here knows the shapes of those that do not.
+bool is_whole_block(std::string_view state);
 
 bool is_spear(std::string_view item);
 /// From the eyes to the hitbox, for a player who holds `item` and has this `tracks::reach`.

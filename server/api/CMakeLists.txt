@@ -1,4 +1,5 @@
 target_sources(afterimage_server PRIVATE
+  adjudicator.cpp
   api.cpp
   archivist.cpp
   caller.cpp

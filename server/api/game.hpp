@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include <afterimage/black_box.hpp>
+#include <afterimage/rewind.hpp>
 
 #include "api/refusal.hpp"
 #include "studio.hpp"
@@ -33,6 +35,8 @@ class Game {
     friend bool operator==(const Terms&, const Terms&) = default;
   };
 
+  static constexpr std::chrono::milliseconds longest_rewind{2000};
+
   /// The proxy's, which writes and commits it.
   explicit Game(Venue& venue);
   /// One that plugins push.
@@ -46,6 +50,7 @@ class Game {
   Feed& feed() { return studio_->feed(); }
   /// The plugins' share in the black box, which has their hides.
   BlackBox& box() { return box_; }
+  Rewind& rewind() { return rewind_; }
   /// Null for the proxy's.
   Mirror* mirror() { return mirror_.get(); }
 
@@ -60,6 +65,8 @@ class Game {
   /// Commits, if `member` keeps the time. It takes that over unless somebody else is doing it.
   Outcome<> close_tick(Member member, Tick tick);
   bool keeps_time(Member member) const { return timekeeper_ == member; }
+  /// From the timekeeper's ticks to the feed's.
+  std::int64_t shift() const { return shift_; }
   void leave(Member member);
 
   /// Every 50 ms.
@@ -74,13 +81,14 @@ class Game {
   std::unique_ptr<Studio> own_studio_;
   Studio* studio_;
   BlackBox box_;
+  Rewind rewind_{box_, longest_rewind};
   std::unique_ptr<Mirror> mirror_;
   std::map<std::string, WorldId> worlds_;
   std::vector<std::weak_ptr<std::function<void()>>> before_tick_;
   std::size_t reserved_ = 0;
 
   std::optional<Member> timekeeper_;
-  std::int64_t shift_ = 0;  // From the timekeeper's ticks to the feed's.
+  std::int64_t shift_ = 0;
   std::optional<Tick> last_tick_;
   net::Clock::time_point started_ = net::Clock::now();
   net::Clock::time_point committed_ = started_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/adjudicator.hpp"
 #include "api/push.hpp"
 #include "api/values.hpp"
 
@@ -128,6 +129,10 @@ void Session::serve(plugin::Request& request, const Answer& answer) {
       break;
     case Request::kControl:
       playbacks_.control(request.control(), answer);
+      break;
+    case Request::kValidateRay:
+    case Request::kValidateMelee:
+      (game_ ? validate(request, *game_) : refuse(no_feed())).map(answer).or_else(answer);
       break;
     default:
       answer(Refusal{Failure::UNSUPPORTED, "this version of Afterimage does not know that call"});

@@ -121,6 +121,7 @@ test("the Java client", { concurrency: 2 }, async (outer) => {
   const classPath = await compile(outer);
   const trials = {
     catalog: "records exact ticks over TCP, and works the catalog",
+    hits: "checks shots and blows as they were seen",
     largeFile: "moves more ground, a longer file and a longer push than a frame holds",
     playing: "plays bytes, with every control, and calls back on the game's thread",
     restart: "restates its world and its roles after a restart",

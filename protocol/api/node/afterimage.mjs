@@ -1,8 +1,8 @@
 // The Node client of Afterimage's plugin API. docs/plugins.md is its manual.
 
 /** @import { Playback } from "./playback.mjs" */
-/** @import { Anchor, Entry, Extent, Header, Limits, Options } from "./types.mjs" */
-/** @import { Push, Receipt, Search, Show } from "./types.mjs" */
+/** @import { Anchor, Attack, Entry, Extent, Header, Limits, Options } from "./types.mjs" */
+/** @import { Push, Receipt, Search, Show, Verdict } from "./types.mjs" */
 
 import { EventEmitter } from "node:events";
 
@@ -78,6 +78,29 @@ export class Afterimage extends EventEmitter {
   capture(subject, options = {}) {
     const who = typeof subject === "string" ? { player: subject } : { place: anchorAt(subject) };
     return this.#connection.ask({ capture: { ...options, ...who, header: options } });
+  }
+
+  /**
+   * Whom a shot hit, as its player saw the game.
+   *
+   * @param {string} attacker
+   * @param {Attack} [attack]
+   * @returns {Promise<Verdict>}
+   */
+  validateRay(attacker, attack = {}) {
+    return this.#connection.ask({ validateRay: { ...attack, attacker } });
+  }
+
+  /**
+   * Whether a blow hit its target, as its player saw the game.
+   *
+   * @param {string} attacker
+   * @param {string} target
+   * @param {Attack} [attack]
+   * @returns {Promise<Verdict>}
+   */
+  validateMelee(attacker, target, attack = {}) {
+    return this.#connection.ask({ validateMelee: { ...attack, attacker, target } });
   }
 
   /**

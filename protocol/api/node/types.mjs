@@ -100,6 +100,46 @@
 /** @typedef {{ tick?: number, worlds?: Changes[], tps?: number, mspt?: number }} Push */
 
 /**
+ * @typedef {object} Attack
+ * @property {number} [tick] What the attacker's screen had, with the fraction.
+ * @property {number} [lagMs] In place of `tick`: so long before the last.
+ * @property {Point} [origin]
+ * @property {Point} [direction]
+ * @property {number} [range]
+ * @property {number} [reach]
+ * @property {number} [arc]
+ * @property {number} [tolerance]
+ * @property {number} [originTolerance]
+ * @property {number} [originAgeMs]
+ * @property {number} [maxRewindMs]
+ * @property {string[]} [ignore]
+ * @property {BodyPart[]} [parts]
+ * @property {number} [eyeHeight]
+ * @property {string[]} [walls]
+ * @property {boolean} [throughWalls]
+ */
+
+/**
+ * @typedef {object} BodyPart It has one of the three shapes.
+ * @property {string} [kind]
+ * @property {string} [name]
+ * @property {{ low: Point, high: Point }} [box]
+ * @property {{ from: Point, to: Point, radius: number }} [capsule]
+ * @property {{ centre: Point, radius: number }} [sphere]
+ * @property {boolean} [turns]
+ */
+
+/**
+ * @typedef {object} Verdict All but `outcome` are of a hit.
+ * @property {"HIT" | "IN_FUTURE" | "TOO_OLD" | "NO_ATTACKER" | "FALSE_ORIGIN" | "NO_TARGET"
+ *   | "OUT_OF_REACH" | "MISSED" | "BLOCKED" | "UNKNOWN"} outcome
+ * @property {string} target
+ * @property {string} part
+ * @property {Point | null} point
+ * @property {number} distance
+ */
+
+/**
  * @typedef {object} Search
  * @property {string} [id]
  * @property {string} [player]

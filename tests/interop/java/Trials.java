@@ -58,6 +58,38 @@ final class Trials extends Rig {
     equal(client.connected(), true);
   }
 
+  static void hits() throws Exception {
+    ask("start");
+    Afterimage client = client().connect();
+    client.push(new Push()
+            .tick(1)
+            .add(ANN, Actor.player("Ann"), at(0))
+            .add(BOB, Actor.player("Bob"), at(2)));
+    client.push(new Push().tick(2).update(BOB, at(6)));
+
+    Verdict blow = client.validateMelee(ANN, BOB, new Attack().lagMs(50)).join();
+    equal(List.of(blow.outcome(), blow.target(), blow.part(), Math.round(blow.distance() * 1000)),
+        List.of(Verdict.Outcome.HIT, BOB, "body", 1700L));
+    equal(client.validateMelee(ANN, BOB, new Attack()).join(),
+        new Verdict(Verdict.Outcome.OUT_OF_REACH, null, null, null, 0));
+
+    Attack shot = new Attack().tick(1.5).eyeHeight(1.5).direction(new Point(1, 0, 0));
+    shot.part(BodyPart.sphere("head", new Point(0, 1.5, 0), 0.25));
+    shot.part(BodyPart.box("legs", new Point(-1, 0, -1), new Point(1, 1, 1)));
+    equal(client.validateRay(ANN, shot).join(),
+        new Verdict(Verdict.Outcome.HIT, BOB, "head", new Point(3.75, 65.5, 0.5), 3.75));
+    // Bob faces +x, so his tail is towards Ann.
+    shot.part(
+        BodyPart.capsule("tail", new Point(0, 1.5, 0), new Point(0, 1.5, -1), 0.1).turns(true));
+    equal(client.validateRay(ANN, shot).join().part(), "tail");
+
+    equal(client.validateRay(ANN, shot.ignore(BOB)).join().outcome(), Verdict.Outcome.MISSED);
+    equal(client.validateRay(ANN, shot.origin(new Point(2, 65.5, 0.5))).join().outcome(),
+        Verdict.Outcome.FALSE_ORIGIN);
+    fails(client.validateRay(ANN, new Attack().range(Double.NaN)), INVALID, "finite");
+    equal(WARNINGS, List.of());
+  }
+
   static void largeFile() throws Exception {
     ask("start");
     Afterimage client = client().connect();

@@ -62,6 +62,19 @@ public final class Afterimage {
     return capture(options.wire.clone().setPlace(place.wire()).setHeader(options.header));
   }
 
+  /** Whom a shot hit, as its player saw the game. */
+  public CompletableFuture<Verdict> validateRay(UUID attacker, Attack attack) {
+    Wire.Attack.Builder shot = attack.wire.clone().setAttacker(attacker.toString());
+    return link.connection().ask(Frames.request().setValidateRay(shot), Verdict::of);
+  }
+
+  /** Whether a blow hit its target, as its player saw the game. */
+  public CompletableFuture<Verdict> validateMelee(UUID attacker, UUID target, Attack attack) {
+    Wire.Attack.Builder blow =
+        attack.wire.clone().setAttacker(attacker.toString()).setTarget(target.toString());
+    return link.connection().ask(Frames.request().setValidateMelee(blow), Verdict::of);
+  }
+
   /** Keeps a player out of every capture, while this client is connected. */
   public void hide(UUID player, boolean on) {
     link.appoint("hide " + player, Frames.of(Frames.request().setHide(appoint(player, on))), on);

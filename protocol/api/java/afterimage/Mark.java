@@ -37,8 +37,7 @@ public record Mark(
   }
 
   static Mark of(Wire.Mark wire) {
-    Wire.Point at = wire.getPlace();
-    Point place = wire.hasPlace() ? new Point(at.getX(), at.getY(), at.getZ()) : null;
+    Point place = wire.hasPlace() ? Point.of(wire.getPlace()) : null;
     return new Mark(wire.getKind(), uuid(wire.getActor()), uuid(wire.getTarget()), place,
         wire.getNumbersList(), wire.getText());
   }
