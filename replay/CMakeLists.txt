@@ -13,6 +13,11 @@ afterimage_room(replay
   feed_state.cpp
   frame.cpp
   geometry.cpp
+  ghost.cpp
+  ghost_course.cpp
+  ghost_extraction.cpp
+  ghost_path.cpp
+  ghost_racer.cpp
   hooks.cpp
   labels.cpp
   limits.cpp
