@@ -1,8 +1,9 @@
 #include "minecraft/inbound/blows.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
+
+#include "geometry.hpp"
 
 namespace afterimage::minecraft::inbound {
 namespace {
@@ -57,7 +58,7 @@ void Blows::qualify_by_place(Vec3 place, int hit) {
   double least = 2;  // Where we have a body can be a few ticks behind its sound.
   for (const auto& [attacker, stood] : attackers_) {
     const Vec3 way = stood - place;
-    if (const double distance = std::hypot(way.x, way.y, way.z); distance <= least) {
+    if (const double distance = length(way); distance <= least) {
       nearest = attacker;
       least = distance;
     }

@@ -12,7 +12,7 @@ constexpr std::size_t max_attempts = 16;
 constexpr std::int64_t ticks_to_come_about = 10;
 
 std::string_view block_name(std::string_view state) {
-  return without_namespace(state.substr(0, state.find('[')));
+  return without_namespace(without_properties(state));
 }
 
 /// What a broken block leaves behind.

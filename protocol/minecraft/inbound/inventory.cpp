@@ -57,7 +57,7 @@ void Inventory::click(std::int32_t window, std::span<Change> changes) {
     const std::string_view name = Item::parse(change.item).name;
     const auto held_its_like = [&](const Change& other) {
       const std::string* was = at(window, other.slot);
-      return was != nullptr && was->starts_with(name) && was->find('[') == name.size();
+      return was != nullptr && *was != name && without_properties(*was) == name;
     };
     if (!change.hides_looks) {
       continue;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "geometry.hpp"
 #include "limits.hpp"
 
 namespace afterimage::minecraft::inbound {
@@ -35,7 +36,7 @@ constexpr double fastest_missile = 10;
 std::optional<Vec3> landing(Vec3 from, Vec3 way, const Body& body, const BlockStates& blocks,
                             const Feed& feed) {
   constexpr double stride = 0.05;
-  const int steps = static_cast<int>(std::ceil(std::hypot(way.x, way.y, way.z) / stride));
+  const int steps = static_cast<int>(std::ceil(length(way) / stride));
   std::optional<BlockPos> passed;
   for (int step = 1; step <= steps; ++step) {
     const BlockPos at = BlockPos::containing(from + way * (1.0 * step / steps));
@@ -82,7 +83,7 @@ const Missiles::Ballistics* Missiles::ballistics_of(const EntityKind& kind) {
 void Missiles::launch(const Body& body, Vec3 velocity, const BlockStates& blocks) {
   // Of all the clients that see it, one is enough to fly it.
   const Ballistics* ballistics = body.speaks() ? ballistics_of(*body.kind) : nullptr;
-  const double speed = std::hypot(velocity.x, velocity.y, velocity.z);
+  const double speed = length(velocity);
   // Sand starts to fall from rest. Anything else that is at rest is lying somewhere.
   if (ballistics && speed <= fastest_missile &&
       (speed > 0 || ballistics->kind == "falling_block")) {

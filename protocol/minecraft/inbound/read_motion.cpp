@@ -1,9 +1,9 @@
 // The packets that move and turn things.
 
-#include <cmath>
 #include <optional>
 #include <utility>
 
+#include "geometry.hpp"
 #include "minecraft/inbound/motion.hpp"
 #include "minecraft/inbound/readers.hpp"
 
@@ -42,8 +42,7 @@ void place(Body& body, const Placement& placement, View& view) {
   constexpr double longest_step = 8;
   const Vec3 to = placement.position_from(body.sample.position);
   const Vec3 way = to - body.sample.position;
-  if (body.kind->living && !body.fresh && body.speaks() &&
-      std::hypot(way.x, way.y, way.z) > longest_step) {
+  if (body.kind->living && !body.fresh && body.speaks() && length(way) > longest_step) {
     view.mark({.kind = marks::teleport, .actor = body.id});
   }
   turn(body, placement);

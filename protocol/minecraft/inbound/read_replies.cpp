@@ -1,11 +1,11 @@
 // The packets that a live client sends.
 
 #include <array>
-#include <cmath>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "geometry.hpp"
 #include "minecraft/inbound/items.hpp"
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/readers.hpp"
@@ -75,8 +75,7 @@ void attempt(Handiwork::Deed deed, BlockPos at, View& view) {
   if (own == nullptr) {
     return;
   }
-  if (const Vec3 way = readers::centre_of(at) - own->sample.position;
-      std::hypot(way.x, way.y, way.z) <= longest_arm) {
+  if (const Vec3 way = readers::centre_of(at) - own->sample.position; length(way) <= longest_arm) {
     view.self->handiwork.attempt(deed, at, view.world, view.realm.feed, view.realm.open);
   }
 }

@@ -1,9 +1,9 @@
 #include "minecraft/live/overlay.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
+#include "geometry.hpp"
 #include "minecraft/outbound/spectator.hpp"
 
 namespace afterimage::minecraft::live {
@@ -199,9 +199,9 @@ bool Overlay::hides_wall_before(Vec3 point) const {
   const BlockStates& blocks = outlet_->version().blocks();
   const Vec3 eyes = mirror_->avatar().viewpoint().position + up_to_eyes;
   const Vec3 way = point - eyes;
-  const double length = std::hypot(way.x, way.y, way.z);
-  for (int step = 1; step * stride < std::min(length, longest_reach); ++step) {
-    const Vec3 passed = eyes + way * (step * stride / length);
+  const double far = length(way);
+  for (int step = 1; step * stride < std::min(far, longest_reach); ++step) {
+    const Vec3 passed = eyes + way * (step * stride / far);
     if (!in_range(passed)) {
       break;
     }

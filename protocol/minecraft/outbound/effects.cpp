@@ -6,6 +6,7 @@
 #include <numbers>
 #include <string>
 
+#include "geometry.hpp"
 #include "minecraft/outbound/numbers.hpp"
 #include "minecraft/outbound/spray.hpp"
 #include "minecraft/outbound/velocity.hpp"
@@ -116,8 +117,7 @@ void Effects::attack(const RecordedMark& mark) {
     return;
   }
   if (const std::pair sweep{*mark.actor, mark.tick}; std::exchange(last_sweep_, sweep) != sweep) {
-    const double yaw = attacker->sample.yaw / degrees_a_radian;
-    const Vec3 ahead{-std::sin(yaw), 0, std::cos(yaw)};
+    const Vec3 ahead = gaze(attacker->sample.yaw, 0);
     send_spray(*outlet_, {"sweep_attack", waist_of(*attacker) + ahead});
   }
 }

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "geometry.hpp"
 #include "minecraft/dimension.hpp"
 #include "minecraft/names.hpp"
 #include "reel.hpp"
@@ -19,18 +20,14 @@ namespace {
 
 constexpr std::int64_t stretches = 8;
 
-double distance(Vec3 a, Vec3 b) {
-  return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z);
-}
-
 /// The middle of a group, unless it is so scattered that nobody is near there.
 Vec3 middle_of(const std::vector<Vec3>& places) {
   Vec3 middle;
   for (const Vec3 place : places) {
     middle = middle + place * (1.0 / static_cast<double>(places.size()));
   }
-  const Vec3 nearest = std::ranges::min(places, {}, [&](Vec3 p) { return distance(p, middle); });
-  return distance(nearest, middle) > 16 ? nearest : middle;
+  const Vec3 nearest = std::ranges::min(places, {}, [&](Vec3 p) { return length(p - middle); });
+  return length(nearest - middle) > 16 ? nearest : middle;
 }
 
 /// Where some actors are on the first tick that has any of them.
@@ -92,7 +89,7 @@ Vec3 over_ground(const Scene& scene, Vec3 point) {
                 std::clamp(point.z, corner.z + 0.5, corner.z + 15.5)};
   };
   return within(std::ranges::min(scene.ground, {}, [&](const Scene::Ground& ground) {
-    return distance(within(ground), point);
+    return length(within(ground) - point);
   }));
 }
 

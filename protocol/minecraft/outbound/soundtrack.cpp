@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <utility>
 
+#include "geometry.hpp"
+
 namespace afterimage::minecraft {
 
 /// Sounds that tell of the same kind of event. A server may know better than we do which to play.
@@ -60,8 +62,7 @@ bool Soundtrack::admits(Source source, std::string_view name, Vec3 place) {
   }
   const auto first_telling = std::ranges::find_if(unanswered_, [&](const Played& played) {
     const Vec3 way = played.place - place;
-    return played.family == family && played.source != source &&
-           std::hypot(way.x, way.y, way.z) <= family->within;
+    return played.family == family && played.source != source && length(way) <= family->within;
   });
   if (first_telling != unanswered_.end()) {
     unanswered_.erase(first_telling);

@@ -1,8 +1,9 @@
 #include "minecraft/outbound/troupe.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
+
+#include "geometry.hpp"
 
 namespace afterimage::minecraft {
 namespace {
@@ -208,7 +209,7 @@ std::optional<ActorIndex> Troupe::nearest_living(Vec3 place, double within) cons
   std::optional<ActorIndex> nearest;
   for (const auto& [index, role] : roles_) {
     const Vec3 way = role.sample.position - place;
-    const double distance = std::hypot(way.x, way.y, way.z);
+    const double distance = length(way);
     if (distance <= within && role.puppet && role.puppet->living()) {
       nearest = index;
       within = distance;
