@@ -36,6 +36,9 @@ struct ImportArguments {
 
 Result<> run_import(const Location& location, const ImportArguments& arguments);
 Result<> run_export(const Location& location, const Path& in, const Path& out);
+/// `export --actor`.
+Result<> run_export_ghost(const Location& location, const Path& in, const Path& out,
+                          const std::string& actor);
 /// `export`, to an `.html` file.
 Result<> run_export_page(const Location& location, const Path& in, const Path& out,
                          const std::optional<Path>& key_file);

@@ -162,6 +162,9 @@ class Program {
     CLI::App& command =
         add("export", "Write a recording as a self-contained file, a review page, .mcpr or CSV",
             [=, this] {
+              if (actor_) {
+                return run_export_ghost(location_, in_, out_, *actor_);
+              }
               if (is_mcpr()) {
                 return run_export_mcpr(location_, in_, out_, protocol_);
               }
@@ -174,6 +177,8 @@ class Program {
                "For .mcpr: the release or protocol to write, such as 1.21.4 (the newest)",
                parse_protocol, protocol_choices())
         ->type_name("VERSION");
+    add_text(command, "--actor", actor_, "For .aimg: write only this actor, as a ghost to race")
+        ->type_name("NAME");
     add_key_file(command, "For a review page: check that this secret signed the recording");
 
     command.parse_complete_callback([=, this] {
@@ -182,6 +187,9 @@ class Program {
       }
       if (protocol_ && !out_.empty() && !is_mcpr()) {
         throw CLI::ValidationError{"--minecraft", "it is only for a .mcpr file"};
+      }
+      if (actor_ && !out_.empty() && extension_of(out_) != ".aimg") {
+        throw CLI::ValidationError{"--actor", "it is only for an .aimg file"};
       }
     });
   }
@@ -305,6 +313,7 @@ class Program {
   std::string in_;
   Path out_;
   std::optional<std::int32_t> protocol_;
+  std::optional<std::string> actor_;
   bool json_ = false;
   ImportArguments import_;
   Search search_{.limit = std::numeric_limits<std::size_t>::max()};

@@ -4,6 +4,9 @@
 #include <system_error>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <afterimage/ghost.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -11,7 +14,9 @@
 #include "container.hpp"
 #include "csv/csv.hpp"
 #include "front.hpp"
+#include "labels.hpp"
 #include "recovery.hpp"
+#include "viewing/words.hpp"
 #include "wording.hpp"
 
 namespace afterimage::cli {
@@ -35,6 +40,20 @@ Result<> write_csv(const Replay& replay, const Path& in, const Path& out) {
       });
 }
 
+Result<ActorIndex> actor_called(const Replay& replay, const std::string& name) {
+  constexpr std::size_t most_listed = 10;
+  std::vector<std::string> labels = labels_of(replay);
+  if (const auto found = viewing::find_word(labels, name)) {
+    return static_cast<ActorIndex>(*found);
+  }
+  if (labels.size() > most_listed) {
+    labels.resize(most_listed);
+    labels.emplace_back("and more");
+  }
+  return fail(Errc::invalid, fmt::format("it has no actor called \"{}\" (it has {}{})", name,
+                                         labels.empty() ? "none" : "", fmt::join(labels, ", ")));
+}
+
 }  // namespace
 
 Result<> run_export(const Location& location, const Path& in, const Path& out) {
@@ -49,6 +68,24 @@ Result<> run_export(const Location& location, const Path& in, const Path& out) {
       return copy_to(*source, out);
     });
   });
+}
+
+Result<> run_export_ghost(const Location& location, const Path& in, const Path& out,
+                          const std::string& actor) {
+  if (std::error_code ignored; std::filesystem::equivalent(in, out, ignored)) {
+    return fail(Errc::invalid, out.string() + ": a ghost would replace the whole recording");
+  }
+  const auto extract = [&](const Container& file) {
+    return actor_called(file.replay, actor).and_then([&](ActorIndex index) {
+      return extract_ghost(file.replay, index);
+    });
+  };
+  return open_recording(location, in)
+      .and_then([&](const SourcePtr& source) {
+        return open_container(source, {}).and_then(extract).map_error(naming(in));
+      })
+      .and_then([&](const Replay& run) { return save(run, out); })
+      .map([](const Receipt& /*receipt*/) {});
 }
 
 Result<bool> run_verify(const Location& location, const Path& in,
