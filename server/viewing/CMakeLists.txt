@@ -11,6 +11,8 @@ target_sources(afterimage_server PRIVATE
   programme.cpp
   projector.cpp
   prompter.cpp
+  race.cpp
+  racing.cpp
   readout.cpp
   seat.cpp
   steering.cpp

@@ -14,6 +14,10 @@ namespace afterimage {
 class Studio;
 }
 
+namespace afterimage::minecraft::live {
+class Booth;
+}
+
 namespace afterimage::viewing {
 
 /// Where a viewer is: in the theatre, or on a live server. Its owner ends the screens' ticks, after
@@ -26,8 +30,9 @@ class Auditorium {
   virtual std::optional<Vec3> position() const = 0;
   /// Whether they have a world of their own to get back to.
   bool live() const { return position().has_value(); }
-  /// Null unless it is live.
+  // Null unless it is live.
   virtual Studio* studio() = 0;
+  virtual minecraft::live::Booth* booth() = 0;
 
   /// In place or on a stage, or why neither.
   virtual Result<Placement::Way> choose(const Show& show, const Placement& placement) const = 0;

@@ -11,6 +11,7 @@
 #include "viewing/company.hpp"
 #include "viewing/listing.hpp"
 #include "viewing/lobby.hpp"
+#include "viewing/racing.hpp"
 #include "viewing/readout.hpp"
 #include "viewing/steering.hpp"
 #include "viewing/viewer.hpp"
@@ -63,6 +64,7 @@ struct Command {
 constexpr auto commands = std::to_array<Command>({
     {"list", "[PLAYER] [PAGE]", list, all_players, Needs::nothing},
     {"watch", "ID", watch, show_ids, Needs::nothing},
+    {"ghost", "ID [NAME]", ghost, ghost_choices, Needs::live_server},
     {"pause", "", adjusts<steering::pause>},
     {"resume", "", adjusts<steering::resume>},
     {"toggle", "", moves<steering::toggle>},
@@ -119,7 +121,8 @@ std::vector<minecraft::Subcommand> subcommands(bool live) {
     if (!command.offered(live)) {
       continue;
     }
-    const std::string_view argument = command.argument.substr(0, command.argument.find(']'));
+    const std::string_view argument =
+        command.argument.substr(0, command.argument.find_first_of("] "));
     tree.push_back({command.name, argument.substr(argument.starts_with('[') ? 1 : 0)});
   }
   return tree;
@@ -135,6 +138,9 @@ Result<Reply> run_command(Viewer& viewer, std::string_view line) {
     return Reply{overview(live)};
   }
   const Command* command = find_command(name, live);
+  if (command == nullptr && find_command(name, true) != nullptr) {
+    return refuse("/replay {} needs a live server, and this is a theatre.", name);
+  }
   if (command == nullptr) {
     return refuse("There is no /replay {}. There is {}", name, overview(live));
   }
@@ -154,7 +160,7 @@ Intent intent_of(Viewer& viewer, std::string_view line) {
   if (!ours || command == nullptr) {
     return Intent::none;
   }
-  if (command->run == watch || command->run == join) {
+  if (command->run == watch || command->run == join || command->run == ghost) {
     return Intent::start;
   }
   if (command->run == leave && line.empty()) {

@@ -19,6 +19,7 @@ class Hall final : public Auditorium {
 
   std::optional<Vec3> position() const override { return std::nullopt; }
   Studio* studio() override { return nullptr; }
+  minecraft::live::Booth* booth() override { return nullptr; }
   Result<Placement::Way> choose(const Show& show, const Placement& placement) const override;
   minecraft::Screen* open(Placement::Way /*way*/) override { return &stage_; }
   minecraft::Playhouse* stage() override { return &stage_; }

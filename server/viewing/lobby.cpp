@@ -11,6 +11,7 @@
 #include <spdlog/spdlog.h>
 
 #include "studio.hpp"
+#include "viewing/racing.hpp"
 #include "viewing/viewer.hpp"
 #include "wording.hpp"
 
@@ -68,19 +69,18 @@ Result<Reply> start(Viewer& viewer, const ShowPtr& show, const Placement& placem
   });
 }
 
-Result<Reply> start_entry(Viewer& viewer, const std::string& id, const Placement& placement) {
+Result<Reply> with_entry(Viewer& viewer, const std::string& id, const WithShow& then) {
   Programme& programme = viewer.programme();
   if (const ShowPtr show = programme.running(id)) {
-    return start(viewer, show, placement);
+    return then(show);
   }
-  return viewer.prompter().await(
-      programme.catalog()->fetch(id), [&viewer, id, placement](const Fetched& fetched) {
-        for (const std::string& warning : fetched.warnings) {
-          spdlog::warn("{}: {}", id, printable(warning));
-        }
-        return viewer.programme().run(fetched).and_then(
-            [&](const ShowPtr& show) { return start(viewer, show, placement); });
-      });
+  return viewer.prompter().await(programme.catalog()->fetch(id),
+                                 [&programme, id, then](const Fetched& fetched) {
+                                   for (const std::string& warning : fetched.warnings) {
+                                     spdlog::warn("{}: {}", id, printable(warning));
+                                   }
+                                   return programme.run(fetched).and_then(then);
+                                 });
 }
 
 /// Turns one of an entry's flags over.
@@ -105,6 +105,24 @@ Result<Reply> toggle(Viewer& viewer, std::string_view id, bool Entry::* flag,
 
 }  // namespace
 
+Result<Reply> with_show(Viewer& viewer, std::string_view id, const WithShow& then) {
+  Programme& programme = viewer.programme();
+  if (const auto found = find_word(open_ids(programme), id)) {
+    return then(programme.shows()[*found]);
+  }
+  if (programme.catalog() == nullptr) {
+    return no_such(id);
+  }
+
+  Search search = programme.search_as(viewer.patron());
+  search.id = boost::to_lower_copy(std::string{id});
+  return viewer.prompter().await(
+      programme.catalog()->find(std::move(search)),
+      [&viewer, typed = std::string{id}, then](const auto& entries) -> Result<Reply> {
+        return entries.empty() ? no_such(typed) : with_entry(viewer, entries.front().id, then);
+      });
+}
+
 Reply announce(const Show& show, std::string text) {
   Reply reply{std::move(text)};
   if (!show.warning.empty()) {
@@ -120,30 +138,17 @@ Result<Reply> watch(Viewer& viewer, std::string_view id) {
     where = id;
     id = take_word(where);
   }
-  const Result<Placement> placement = read_placement(viewer, where);
-  if (!placement) {
-    return fail(placement.error());
-  }
-
-  Programme& programme = viewer.programme();
-  if (const auto found = find_word(open_ids(programme), id)) {
-    return start(viewer, programme.shows()[*found], *placement);
-  }
-  if (programme.catalog() == nullptr) {
-    return no_such(id);
-  }
-
-  Search search = programme.search_as(viewer.patron());
-  search.id = boost::to_lower_copy(std::string{id});
-  return viewer.prompter().await(
-      programme.catalog()->find(std::move(search)),
-      [&viewer, typed = std::string{id}, placement](const auto& entries) -> Result<Reply> {
-        return entries.empty() ? no_such(typed)
-                               : start_entry(viewer, entries.front().id, *placement);
-      });
+  return read_placement(viewer, where).and_then([&](const Placement& placement) {
+    return with_show(viewer, id, [&viewer, placement](const ShowPtr& show) {
+      return start(viewer, show, placement);
+    });
+  });
 }
 
 Result<Reply> leave(Viewer& viewer, std::string_view /*nothing*/) {
+  if (viewer.race().on()) {
+    return ghost(viewer, "stop");
+  }
   const bool was_watching = viewer.show() != nullptr;
   viewer.leave(Exit::left);
   return viewer.auditorium().show_out(was_watching).map([](const std::string& text) {

@@ -2,15 +2,19 @@
 
 // The commands that choose what to watch. Those that ask the catalog answer on a later tick.
 
+#include <functional>
 #include <string>
 #include <string_view>
 
 #include "viewing/commands.hpp"
+#include "viewing/programme.hpp"
 #include "viewing/words.hpp"
 
 namespace afterimage::viewing {
 
-struct Show;
+/// Answers with `then(show)`, now or on a later tick, if `id` is a recording that they may watch.
+using WithShow = std::function<Result<Reply>(const ShowPtr&)>;
+Result<Reply> with_show(Viewer& viewer, std::string_view id, const WithShow& then);
 
 /// What somebody is told as they begin to watch: `text`, and the show's warning if it has one.
 Reply announce(const Show& show, std::string text);

@@ -82,7 +82,7 @@ void Prompter::overtake_errand() {
   if (called_off) {
     viewer_->tell("The replay that you asked for will not start.");
   }
-  if (!called_off || viewer_->show() || !viewer_->auditorium().live()) {
+  if (!called_off || viewer_->show() || viewer_->race().on() || !viewer_->auditorium().live()) {
     obey(line);
   }
 }

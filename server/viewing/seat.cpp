@@ -62,6 +62,7 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
 
   void stop_watching() override {
     if (viewer_) {
+      viewer_->race().stop();
       viewer_->leave(Exit::closing, "The replay was cut short.");
       booth_.end_tick(std::numeric_limits<std::size_t>::max());
     }
@@ -75,6 +76,7 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
   }
 
   Studio* studio() override { return venue_->studio; }
+  Booth* booth() override { return &booth_; }
 
   Result<Way> choose(const Show& show, const Placement& placement) const override {
     if (!booth_.mirror().whole()) {
@@ -93,9 +95,7 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
       return mirror.chunks().has(minecraft::ChunkPos::of(at));
     };
     const auto in_this_world = [&](const Scene& scene) {
-      return scene.world.name.empty() ? !placement.only_at_home
-                                      : minecraft::without_namespace(scene.world.name) ==
-                                            minecraft::without_namespace(mirror.world());
+      return scene.world.name.empty() ? !placement.only_at_home : mirror.is_in(scene.world);
     };
     const std::span<const Scene> scenes = show.replay.scenes();
     const Header& header = show.replay.header();
@@ -140,6 +140,7 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
   void logging_out() override {
     if (viewer_) {
       viewer_->leave(Exit::disturbed, "The server has moved you, so the replay has ended.");
+      viewer_->race().stop("The server has moved you");
       viewer_.reset();
       tree_due_in_ = ticks_for_tree;
       command_ = usual_command;
@@ -149,6 +150,15 @@ class LiveSeat final : public Seat, private Auditorium, private Booth::Listener 
   void disturbed(std::string_view why) override {
     if (viewer_ && (viewer_->drawing() || booth_.mirror().overfull())) {
       viewer_->leave(Exit::disturbed, fmt::format("{}, so the replay has ended.", why));
+    }
+    if (viewer_) {
+      viewer_->race().stop(why);
+    }
+  }
+
+  void respawning() override {
+    if (viewer_) {
+      viewer_->race().stop("You have respawned");
     }
   }
 

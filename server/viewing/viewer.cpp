@@ -78,6 +78,7 @@ Result<> Viewer::join(std::shared_ptr<Performance> performance, const Placement&
   return check_anchors(show.replay, placement.anchors)
       .and_then([&] { return auditorium_->choose(show, placement); })
       .map([&](Placement::Way way) {
+        race_.stop("A replay is starting");
         release(Exit::replaced);
         viewing_.emplace(Viewing{std::move(performance), way});
         viewing_->performance->admit(*this);
@@ -172,6 +173,7 @@ void Viewer::tick() {
   invitations_.tick();
   obey_gestures(*this);
   prompter_.tick();
+  race_.tick();
   if (drawing()) {
     attend_screen();
   } else if (viewing_) {

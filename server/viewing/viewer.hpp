@@ -15,6 +15,7 @@
 #include "viewing/performance.hpp"
 #include "viewing/projector.hpp"
 #include "viewing/prompter.hpp"
+#include "viewing/race.hpp"
 
 namespace afterimage::viewing {
 
@@ -33,6 +34,8 @@ class Viewer {
   Auditorium& auditorium() { return *auditorium_; }
   Prompter& prompter() { return prompter_; }
   Invitations& invitations() { return invitations_; }
+  /// It is never on while they are watching.
+  Race& race() { return race_; }
 
   // Coming and going. Nobody's leave is asked: see `Programme::search_as`.
 
@@ -68,7 +71,7 @@ class Viewer {
 
   void end_frame();
 
-  /// Answers what they have typed and pressed, and keeps their bars up to date.
+  /// Answers what they have typed and pressed, moves their ghosts, and keeps their bars up to date.
   void tick();
 
   // Chat.
@@ -109,6 +112,7 @@ class Viewer {
   Patron patron_;
   Prompter prompter_;
   Invitations invitations_;
+  Race race_{*this};
   std::optional<Viewing> viewing_;
 
   std::string_view command_ = usual_command;

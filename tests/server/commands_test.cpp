@@ -70,6 +70,7 @@ TEST_CASE("a wrong command says what would be right") {
   TheatreSeat seat;
   CHECK(fails_with(seat.run("watch"), "Usage: /replay watch ID"));
   CHECK(fails_with(seat.run("watch semi"), "There is no recording \"semi\""));
+  CHECK(fails_with(seat.run("ghost warm-up Ann"), "/replay ghost needs a live server"));
   must(seat.run("watch warm-up"));
   CHECK(fails_with(seat.run("pause now"), "Usage: /replay pause"));
   CHECK(fails_with(seat.run("speed 9"), "0.0625 to 8"));

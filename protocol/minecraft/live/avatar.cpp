@@ -118,6 +118,7 @@ void Avatar::see_teleport(FromServer& in) {
   if (in.require(in_range(to.position))) {
     viewpoint_ = to;
     teleport_ = id;
+    ++teleports_;
     life_.placed = true;
     life_.has_moved = life_.on_ground = false;
   }

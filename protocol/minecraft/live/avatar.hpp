@@ -41,6 +41,8 @@ class Avatar {
   float health() const { return life_.health; }
   /// Whether the server has said where they are since they last respawned.
   bool placed() const { return life_.placed; }
+  /// How many times the server has said so since they logged in.
+  std::uint32_t teleports() const { return teleports_; }
   bool may_fly() const;
   /// Whether they have said, since they were last teleported, that they are on the ground.
   bool on_ground() const { return life_.on_ground; }
@@ -119,6 +121,7 @@ class Avatar {
   Life life_;
   Viewpoint viewpoint_;
   std::optional<std::int32_t> teleport_;  // That the server waits to have confirmed.
+  std::uint32_t teleports_ = 0;
   std::int32_t held_slot_ = 0;
   bool keys_down_ = false;
   bool steering_ = false;

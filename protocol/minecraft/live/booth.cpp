@@ -107,6 +107,7 @@ void Booth::foresee(FromServer in) {
       if (away() || mirror_.leads_away(in)) {
         listener_->disturbed("The server has moved you");
       }
+      listener_->respawning();
       server_awaits_loading_ = true;
       break;
     case Play::login:

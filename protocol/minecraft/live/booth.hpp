@@ -28,6 +28,8 @@ class Booth {
     virtual void logging_out() = 0;
     /// What is on show cannot go on. End the playback, and `strike`.
     virtual void disturbed(std::string_view why) = 0;
+    /// In any world, the same one included.
+    virtual void respawning() = 0;
 
     // Each says whether it has dealt with it, so that it goes no further.
     /// Takes the fields of `declare_commands`.
@@ -61,6 +63,8 @@ class Booth {
 
   Outlet& outlet() { return client_; }
   const Mirror& mirror() const { return mirror_; }
+  /// For a player who is in their own world, while the mirror is whole.
+  Phantoms& phantoms() { return overlay_.phantoms(); }
 
   // Each clears away what was drawn before, so no playback may be drawing. The mirror must be
   // whole.

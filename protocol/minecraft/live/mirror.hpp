@@ -36,7 +36,10 @@ class Mirror {
   void give_up();
   bool whole() const { return whole_; }
 
-  const std::string& world() const { return world_; }
+  /// Whether a recording's world has the name of this one.
+  bool is_in(const World& world) const {
+    return without_namespace(world.name) == without_namespace(world_);
+  }
   std::int32_t view_distance() const { return view_distance_; }
   /// Whether a `respawn` is into another world.
   bool leads_away(FromServer respawn) const;

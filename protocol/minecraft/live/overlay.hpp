@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "minecraft/live/mirror.hpp"
+#include "minecraft/outbound/phantoms.hpp"
 #include "minecraft/outbound/screen.hpp"
 
 namespace afterimage::minecraft::live {
@@ -26,6 +27,8 @@ class Overlay final : public Screen, private Chunks::Watcher {
   void end_frame() override;
   /// Puts the real blocks back, and takes away the fallen. No playback may be drawing here.
   void strike();
+  /// Their bodies are among its own.
+  Phantoms& phantoms() { return phantoms_; }
 
   /// Whether that is, or once was, one of its bodies.
   bool is_puppet(std::int32_t entity) const;
@@ -69,6 +72,7 @@ class Overlay final : public Screen, private Chunks::Watcher {
   std::map<SectionPos, Cells> drawn_;
   std::map<SectionPos, Cells> unsent_;
   Box clearing_;
+  Phantoms phantoms_{*outlet_, troupe_};
 };
 
 }  // namespace afterimage::minecraft::live

@@ -17,6 +17,7 @@ target_sources(afterimage_protocol PRIVATE
   land.cpp
   lexicon.cpp
   mcpr_export.cpp
+  phantoms.cpp
   playhouse.cpp
   puppet.cpp
   screen.cpp

@@ -7,7 +7,6 @@
 
 #include "minecraft/outbound/entries.hpp"
 #include "minecraft/outbound/stack.hpp"
-#include "minecraft/text.hpp"
 
 namespace afterimage::minecraft {
 namespace {
@@ -78,9 +77,7 @@ void add_stillness(Entries& entries) {
 
 void add_identity(Entries& entries, Lexicon& lexicon, const EntityKind& kind, const Actor& actor) {
   if (!actor.is_player() && !actor.name.empty()) {
-    PacketWriter& out = entries.add(*kind.index_of("custom_name"), Serializer::optional_component);
-    out.boolean(true);
-    write_text(out, actor.name);
+    entries.name(actor.name);
   }
   if (actor.baby) {
     entries.boolean("baby", true);

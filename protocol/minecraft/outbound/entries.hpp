@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "minecraft/outbound/outlet.hpp"
+#include "minecraft/text.hpp"
 
 namespace afterimage::minecraft {
 
@@ -32,6 +33,13 @@ class Entries {
   }
   void number(std::string_view key, std::int32_t value, Serializer as = Serializer::varint) {
     set(key, as, [&] { values_.varint(value); });
+  }
+  /// `colour` is as for `write_text`.
+  void name(std::string_view text, std::string_view colour = {}) {
+    set("custom_name", Serializer::optional_component, [&] {
+      values_.boolean(true);
+      write_text(values_, text, colour);
+    });
   }
 
   /// Sends nothing if there are none.

@@ -17,8 +17,15 @@ void send_spray(Outlet& outlet, const Spray& spray) {
     if (spray.block) {
       out.varint(*spray.block);
     }
-    if (spray.colour) {
+    if (spray.size && !outlet.since(768)) {
+      for (const unsigned shift : {16U, 8U, 0U}) {
+        out.fixed(static_cast<float>(*spray.colour >> shift & 0xFF) / 255);
+      }
+    } else if (spray.colour) {
       out.fixed(*spray.colour | 0xFF00'0000U);
+    }
+    if (spray.size) {
+      out.fixed(*spray.size);
     }
   });
 }

@@ -18,7 +18,8 @@ struct Spray {
   float spread = 0;
   float speed = 0;
   std::optional<std::int32_t> block;    ///< For `block`.
-  std::optional<std::uint32_t> colour;  ///< For `entity_effect`: 0xRRGGBB.
+  std::optional<std::uint32_t> colour;  ///< For `entity_effect` and `dust`: 0xRRGGBB.
+  std::optional<float> size;            ///< For `dust`: 0.01 to 4.
 };
 
 void send_spray(Outlet& outlet, const Spray& spray);

@@ -27,6 +27,7 @@ const serializers = new Map(
     score: "int",
     player_mode_customisation: "byte",
     mob_flags: "byte",
+    client_flags: "byte",
     baby: "boolean",
     item: "item_stack",
     item_stack: "item_stack",
