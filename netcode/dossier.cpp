@@ -1,7 +1,5 @@
 #include "dossier.hpp"
 
-#include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "blend.hpp"
@@ -59,12 +57,12 @@ void Dossier::sent() {
 }
 
 void Dossier::acknowledge(const Acknowledgement& acknowledgement) {
-  const auto newest = std::find_if(sent_.rbegin(), sent_.rend(), [&](const Sighting& sighting) {
-    return acknowledgement.has(sighting.tick);
-  });
-  if (newest != sent_.rend()) {
-    sent_.erase(sent_.begin(), std::prev(newest.base()));
-    has_baseline_ = true;
+  for (auto sighting = sent_.end(); sighting != sent_.begin();) {
+    if (acknowledgement.has((--sighting)->tick)) {
+      sent_.erase(sent_.begin(), sighting);
+      has_baseline_ = true;
+      return;
+    }
   }
 }
 

@@ -37,14 +37,14 @@ void Sightings::add(Incoming update, std::size_t most) {
   if (find(tick) == nullptr) {
     heard_.insert(place_of(tick), std::move(update.sighting));
   }
-  // A rest is true of every sighting within it, whichever of the two came first.
   auto sighting = place_of(update.rest ? update.rest->baseline : tick);
-  Tick held = update.rest ? update.rest->held : tick;
-  if (sighting != heard_.begin()) {
-    held = std::max(held, std::prev(sighting)->held);
+  if (update.rest) {
+    sighting->held = std::max(sighting->held, update.rest->held);
   }
-  for (; sighting != heard_.end() && sighting->tick <= held; ++sighting) {
-    sighting->held = std::max(sighting->held, held);
+  // A rest is true of every sighting within it, whichever of the two came first.
+  for (sighting = std::max(sighting, std::next(heard_.begin())); sighting != heard_.end();
+       ++sighting) {
+    sighting->held = std::max(sighting->held, std::prev(sighting)->held);
   }
   if (heard_.size() > most) {
     heard_.pop_front();

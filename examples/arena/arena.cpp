@@ -43,7 +43,8 @@ Outcome play(Adapter adapter, std::string_view replay, std::string_view clip, un
   arena::Dice dice{seed};
   std::vector<arena::Connection> connections;
   std::vector<arena::Client> clients;
-  connections.reserve(arena::seats);
+  connections.reserve(arena::seats);  // The clients point into it.
+  clients.reserve(arena::seats);
   for (std::size_t seat = 0; seat < arena::seats; ++seat) {
     clients.emplace_back(seat, connections.emplace_back(50ms * (seat % 5), dice), dice);
   }

@@ -43,7 +43,7 @@ void Fighter::move(const Input& input) {
   }
 
   position.y = std::max(position.y + velocity.y / tick_rate, 0.0);
-  for (double Vec3::* axis : {&Vec3::x, &Vec3::z}) {
+  for (const auto axis : {&Vec3::x, &Vec3::z}) {
     Vec3 next = position;
     next.*axis += velocity.*axis / tick_rate;
     if (has_room(next)) {

@@ -49,7 +49,7 @@ class Server {
     Tick born;
   };
 
-  afterimage::Result<> listen(Player& player, Tick now);
+  static afterimage::Result<> listen(Player& player, Tick now);
   void judge(std::size_t seat, const Shot& shot, Tick now);
   void respawn(Hit kill, Vec3 fell_at, Tick now);
   void describe(Tick now);

@@ -255,6 +255,53 @@ TEST_CASE("an actor at rest costs nothing, is not guessed at, and does not set o
   CHECK(link.x_of(bot) == Approx(3));
 }
 
+TEST_CASE("nor does it set off early if later words of its rest were never acknowledged") {
+  const bool late = GENERATE(false, true);
+  Connection link;
+  const ActorId bot = link.add(2);
+  link.tick();
+  must(link.receiver.receive(link.commit()));
+  const Packet baseline = copy_of(link.receiver.acknowledgement());
+  link.draw(10ms);
+  const Packet straggler = link.tick(false);
+  must(link.replicator.acknowledge(baseline));
+  if (!late) {
+    must(link.receiver.receive(straggler));
+  }
+  while (link.now.count < 20) {
+    link.tick(false);
+  }
+
+  link.put(bot, 3);
+  link.tick();
+  must(link.receiver.receive(straggler));
+  link.draw(50ms);
+  CHECK(link.x_of(bot) == 2);
+}
+
+TEST_CASE("a very late snapshot does not bring back an actor that has gone") {
+  Connection link;
+  const ActorId bot = link.add(0);
+  const Packet straggler = link.tick(false);
+  link.feed.remove(bot);
+  link.run(100);
+  must(link.receiver.receive(straggler));
+  link.run(1);
+  CHECK(link.shown.empty());
+}
+
+TEST_CASE("an actor that changes its kind is the same body, and does not snap") {
+  Connection link;
+  const ActorId bot = link.add(0);
+  link.walk(bot, 20);
+  link.feed.describe(bot, {.kind = "tank"});
+  link.walk(bot, 30);
+  CHECK(link.shown.at(bot).kind == "bot");
+  link.walk(bot, 31);
+  CHECK(link.shown.at(bot).kind == "tank");
+  CHECK_FALSE(link.shown.at(bot).teleported);
+}
+
 TEST_CASE("a teleport is never drawn as a journey, even if its own snapshot is lost") {
   const bool arrives = GENERATE(true, false);
   Connection link;
