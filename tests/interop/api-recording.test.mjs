@@ -37,6 +37,40 @@ async function recordWalk(t, server, name, ticks, options = {}) {
 }
 
 describe("recording through the plugin API", { concurrency: true }, () => {
+  test("Minecraft's adapter says what a watch leaves out, unless the config names another", async (t) => {
+    const kindsKept = async (...options) => {
+      const server = await serveApi(t, ...options);
+      const plugin = await server.plugin(t, { name: "lobby" });
+      record(plugin, []);
+      plugin.tell(direct({ watch: 8 }));
+      const kinds = ["minecraft:painting", "minecraft:bat"];
+      plugin.tell(
+        push(1, { bodies: kinds.map((kind) => ({ ...player("").at(1), actor: { kind } })) }),
+      );
+      const { id } = await plugin.call({ stop: 1 });
+      return (await server.info(id)).actors.map(({ kind }) => kind);
+    };
+    assert.deepEqual(await kindsKept(), ["minecraft:bat"]);
+
+    const config = configFile(t, 'adapter = "mine.toml"');
+    const adapter = path.join(path.dirname(config), "mine.toml");
+    writeFileSync(adapter, 'game = "minecraft"\nhide.kinds = ["bat"]');
+    assert.deepEqual(await kindsKept("--config", config), ["minecraft:painting"]);
+
+    writeFileSync(adapter, 'game = "minecraft"\nhide.kind = ["bat"]');
+    const { status, stderr } = await run(
+      "serve",
+      "--config",
+      config,
+      "--data",
+      scratchFolder(t),
+      "--listen",
+      "127.0.0.1:0",
+    );
+    assert.equal(status, 1);
+    assert.match(stderr, /mine\.toml: line 2: unknown key hide\.kind /);
+  });
+
   test("one server", { concurrency: true }, async (outer) => {
     const config = configFile(outer, '[black_box]\nhidden = ["ghost"]\n');
     const server = await serveApi(outer, "--config", config);

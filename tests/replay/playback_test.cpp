@@ -224,6 +224,36 @@ TEST_CASE("on_end runs once each time the end is reached, and the last frame is 
   CHECK(ends == 2);
 }
 
+TEST_CASE("on_event hears of starting, pausing, stopping, each new frame and the end") {
+  using enum PlaybackEvent;
+  using Events = std::vector<PlaybackEvent>;
+  Screen screen;
+  Playback playback{walk(3), screen};
+  Events events;
+  playback.on_event([&](PlaybackEvent event) { events.push_back(event); });
+  const auto after = [&](std::chrono::milliseconds time) {
+    must(playback.advance(time));
+    return std::exchange(events, {});
+  };
+
+  CHECK(after(50ms) == Events{started, frame_changed});
+  CHECK(after(20ms).empty());
+  CHECK(after(30ms) == Events{frame_changed});
+  playback.pause();
+  CHECK(after(50ms) == Events{paused});
+  CHECK(after(50ms).empty());
+  playback.resume();
+  CHECK(after(50ms) == Events{started, frame_changed, ended});
+  CHECK(after(50ms).empty());
+
+  must(playback.stop());
+  CHECK(screen.x_of("Ann") == 0);
+  CHECK(after(50ms) == Events{stopped, frame_changed});
+  must(playback.stop());
+  playback.resume();
+  CHECK(after(50ms) == Events{stopped, started, frame_changed});
+}
+
 TEST_CASE("a loop shows every tick and never ends, in either direction") {
   Cinema cinema{marked_walk(3)};
   Words heard;

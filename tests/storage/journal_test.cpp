@@ -8,12 +8,14 @@
 #include <sys/file.h>
 
 #include <afterimage/journal.hpp>
+#include <afterimage/playback.hpp>
 
 #include "recovery.hpp"
 #include "reel.hpp"
 #include "storage/files.hpp"
 #include "support/folder.hpp"
 #include "support/games.hpp"
+#include "support/ledgers.hpp"
 
 namespace afterimage::testing {
 namespace {
@@ -162,6 +164,29 @@ TEST_CASE("a journal plays and recovers as its recording plays, and does not cha
     CHECK(replay.mark_counts() == alone.mark_counts());
   }
   CHECK(saved.replay.reel().contents().segments.size() == alone.reel().contents().segments.size());
+}
+
+TEST_CASE("channels come back whole from a journal, its recovery and the finished file") {
+  const Folder folder;
+  Bank bank{9};
+  Recorder recorder = bank.record();
+  Journal journal = must(Journal::start(recorder, folder / "bank.aimg"));
+  must(bank.run(300));
+  must(await_sync(journal, bank.now - 64));
+  const Bytes unfinished = bytes_at(folder / "bank.aimg");
+  must(journal.stop().get());
+
+  const Replay journalled = must(from_bytes(unfinished));
+  const Replay recovered = must(saved_from(unfinished)).replay;
+  const Replay finished = must(load(folder / "bank.aimg"));
+  CHECK(journalled.channels() == recovered.channels());
+  CHECK(finished.channels() == must(recorder.stop()).channels());
+  for (const Replay& replay : {journalled, recovered, finished}) {
+    Auditor auditor;
+    Playback playback{replay, auditor};
+    must(playback.seek(replay.last_tick()));
+    CHECK(auditor.balances == bank.truth.at(replay.last_tick()));
+  }
 }
 
 TEST_CASE("a journal is locked and grows by the second, until the finished file replaces it") {
