@@ -20,6 +20,8 @@ inline constexpr int max_tick_rate = 1000;
 inline constexpr std::int64_t max_tick = std::int64_t{1} << 53;
 inline constexpr int min_look_steps = 4;
 inline constexpr int max_look_steps = 65'536;
+inline constexpr double max_position_tolerance = 16;
+inline constexpr double max_angle_tolerance = 45;
 
 inline constexpr std::size_t max_kind_size = 64;
 inline constexpr std::size_t max_name_size = 1024;

@@ -31,6 +31,8 @@ struct Picture {
   struct Track {
     TrackKey key;
     StoredValue value;
+
+    friend bool operator==(const Track&, const Track&) = default;
   };
 
   /// Reuses its memory. `shift` is added to each scene's anchor.

@@ -19,8 +19,8 @@ class Recorder::State final : public FeedReader {
       : options_{std::move(options)}, tick_rate_{feed.tick_rate} {
     bring_within(options_.player_look_steps, "player_look_steps", min_look_steps, max_look_steps);
     bring_within(options_.other_look_steps, "other_look_steps", min_look_steps, max_look_steps);
-    bring_within(options_.position_tolerance, "position_tolerance", 0, 16);
-    bring_within(options_.angle_tolerance, "angle_tolerance", 0, 45);
+    bring_within(options_.position_tolerance, "position_tolerance", 0, max_position_tolerance);
+    bring_within(options_.angle_tolerance, "angle_tolerance", 0, max_angle_tolerance);
     bring_within(options_.max_actors, "max_actors", 1, max_actors_at_once);
     bring_within(options_.max_block_changes, "max_block_changes", 0, max_block_changes);
     bring_within(options_.max_duration, "max_duration", std::chrono::seconds{1},

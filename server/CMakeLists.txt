@@ -3,6 +3,7 @@ afterimage_room(server
   cli/capture.cpp
   cli/config.cpp
   cli/console.cpp
+  cli/diff.cpp
   cli/entries.cpp
   cli/hits.cpp
   cli/import.cpp
@@ -24,6 +25,7 @@ target_link_libraries(afterimage_server
           PkgConfig::httplib PkgConfig::toml Threads::Threads)
 
 add_subdirectory(api)
+add_subdirectory(diff)
 add_subdirectory(login)
 add_subdirectory(monitor)
 add_subdirectory(proxy)

@@ -28,6 +28,8 @@ struct ImportArguments {
   Path out;  ///< Empty for the catalog.
   std::optional<BlockPos> anchor;
   std::optional<int> look_steps;
+  double tolerance = 0;
+  double angle_tolerance = 0;
   std::optional<std::string> label;
   std::string kind;
   std::string server;
@@ -49,6 +51,9 @@ Result<> run_recover(const Location& location, const Path& in, const Path& out,
                      const std::optional<Path>& key_file);
 Result<> run_info(const Location& location, const Path& in, bool as_json);
 Result<> run_hits(const Location& location, const Path& in, bool as_json);
+/// Gives whether they are the same.
+Result<bool> run_diff(const Location& location, const Path& first, const Path& second,
+                      bool overlap);
 
 Result<> run_list(const Location& location, const Search& search, bool as_json);
 Result<> run_set(const Location& location, const std::string& id, catalog::Flag flag, bool value);

@@ -57,8 +57,8 @@ Result<> run_hits(const Location& location, const Path& in, bool as_json) {
       }
     });
   };
-  return open_recording(location, in).and_then([&](const SourcePtr& source) {
-    return open_container(source, {}).and_then(print).map_error(naming(in));
+  return read_recording(location, in).and_then([&](const Container& file) {
+    return print(file).map_error(naming(in));
   });
 }
 

@@ -55,7 +55,9 @@ Result<Replay> read_mcpr(const ImportArguments& arguments, RecorderOptions optio
 Result<Replay> convert(const ImportArguments& arguments) {
   RecorderOptions options{.header = {.label = arguments.label.value_or(arguments.in.stem()),
                                      .server = arguments.server,
-                                     .kind = arguments.kind}};
+                                     .kind = arguments.kind},
+                          .position_tolerance = arguments.tolerance,
+                          .angle_tolerance = arguments.angle_tolerance};
   if (arguments.look_steps) {
     options.player_look_steps = options.other_look_steps = *arguments.look_steps;
   }

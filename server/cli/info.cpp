@@ -149,10 +149,7 @@ void print_text(const Container& file) {
 }  // namespace
 
 Result<> run_info(const Location& location, const Path& in, bool as_json) {
-  const auto open = [&](const SourcePtr& source) {
-    return open_container(source, {}).map_error(naming(in));
-  };
-  return open_recording(location, in).and_then(open).map([&](const Container& file) {
+  return read_recording(location, in).map([&](const Container& file) {
     if (as_json) {
       fmt::print("{}\n", to_json(file).dump(2, ' ', false, Json::error_handler_t::replace));
     } else {

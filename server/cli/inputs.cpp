@@ -62,6 +62,13 @@ Result<SourcePtr> open_recording(const catalog::Location& location,
                               : open_file(name, max_file_size).map_error(naming(name));
 }
 
+Result<Container> read_recording(const catalog::Location& location,
+                                 const std::filesystem::path& name) {
+  return open_recording(location, name).and_then([&](const SourcePtr& source) {
+    return open_container(source, {}).map_error(naming(name));
+  });
+}
+
 Result<catalog::Catalog> existing_catalog(const catalog::Location& location) {
   if (location.database.empty() && is_missing(location.sqlite_file())) {
     return fail(Errc::invalid, "there is no catalog in " + location.data.string());

@@ -10,6 +10,7 @@
 
 #include "bytes.hpp"
 #include "catalog/catalog.hpp"
+#include "container.hpp"
 #include "disk.hpp"
 
 namespace afterimage::cli {
@@ -23,6 +24,10 @@ bool names_a_recording(const std::filesystem::path& name);
 /// The bytes of the recording with this path or id, which may still be waiting for the catalog.
 /// Holes in its ground are warned of. Errors name it.
 Result<SourcePtr> open_recording(const catalog::Location& location,
+                                 const std::filesystem::path& name);
+
+/// The same, opened without a key.
+Result<Container> read_recording(const catalog::Location& location,
                                  const std::filesystem::path& name);
 
 /// Fails if it would be SQLite's, and there is none.

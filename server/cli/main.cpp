@@ -40,12 +40,14 @@ class Program {
     app_.fallthrough();
     app_.footer(
         "Every command takes --config, --data and --database.\n"
-        "Exit status: 0 done, 1 failed, 2 wrong usage, 3 a sound but unfinished journal (verify).");
+        "Exit status: 0 done, 1 failed or different (diff), 2 wrong usage,\n3 a sound but "
+        "unfinished journal (verify).");
     add_location();
     add_import();
     add_export();
     add_info();
     add_hits();
+    add_diff();
     add_verify();
     add_recover();
     add_list();
@@ -141,6 +143,14 @@ class Program {
                         "Steps in a turn (4096 for players, else 256)")
             ->option_text("N")
             ->check(CLI::Range(min_look_steps, max_look_steps)),
+        command
+            .add_option("--tolerance", import_.tolerance,
+                        "Thin motion, moving no sample further than this (0)")
+            ->option_text("BLOCKS")
+            ->check(CLI::Range(0.0, max_position_tolerance)),
+        command.add_option("--angle-tolerance", import_.angle_tolerance, "The same for angles (0)")
+            ->option_text("DEGREES")
+            ->check(CLI::Range(0.0, max_angle_tolerance)),
         add_text(command, "--label", import_.label, "What to call it (the input's name)"),
         command.add_option("--kind", import_.kind, "A word to search by, such as duel"),
         command.add_option("--server", import_.server, "The server that it is from")};
@@ -206,6 +216,21 @@ class Program {
                             [this] { return run_hits(location_, in_, json_); });
     add_recording(command);
     command.add_flag("--json", json_, "Print JSON");
+  }
+
+  void add_diff() {
+    CLI::App& command =
+        add("diff", "Name the first tick, actor and field in which two recordings differ", [this] {
+          return run_diff(location_, files_[0], files_[1], overlap_).map([&](bool same) {
+            exit_done_ = same ? 0 : exit_failure;
+          });
+        });
+    command.add_option("recordings", files_, "Two .aimg files or catalog ids")
+        ->option_text("A B")
+        ->expected(2)
+        ->required();
+    command.add_flag("--overlap", overlap_,
+                     "Compare only the ticks, actors and channels that both have");
   }
 
   void add_verify() {
@@ -315,6 +340,7 @@ class Program {
   std::optional<std::int32_t> protocol_;
   std::optional<std::string> actor_;
   bool json_ = false;
+  bool overlap_ = false;
   ImportArguments import_;
   Search search_{.limit = std::numeric_limits<std::size_t>::max()};
   std::optional<BlockPos> corner_;

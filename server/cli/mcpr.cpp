@@ -75,9 +75,7 @@ Result<> run_export_mcpr(const Location& location, const Path& in, const Path& o
                  counted(report.markers, "marker"), fmt::join(version.releases(), ", "));
     });
   };
-  return open_recording(location, in).and_then([&](const SourcePtr& source) {
-    return open_container(source, {}).map_error(naming(in)).and_then(write);
-  });
+  return read_recording(location, in).and_then(write);
 }
 
 }  // namespace afterimage::cli

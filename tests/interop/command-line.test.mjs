@@ -145,3 +145,32 @@ test("a signed file verifies with its own key alone", async (t) => {
   await assertFails(["verify", signed], 1, /key/);
   await assertFails(["verify", unsigned, "--key-file", key], 1, /key|signed/);
 });
+
+test("diff names the first tick, actor and field that differ, and exits 1", async (t) => {
+  const trace = (/** @type {number} */ ticks, /** @type {number} */ stray) => {
+    const rows = Array.from({ length: ticks }, (_, tick) => [
+      `${tick},Ann,${tick},64,0,0,0`,
+      `${tick},Bob,0,64,${tick < stray ? 0.25 : 0.251},0,0`,
+    ]);
+    const text = ["tick,actor,x,y,z,yaw,pitch", ...rows.flat()].join("\n");
+    return importRecording(t, writeScratch(t, "trace.csv", text));
+  };
+  const [whole, strayed, short] = await Promise.all([trace(50, 50), trace(50, 41), trace(30, 50)]);
+
+  assert.equal(await succeed("diff", whole, whole), "No difference.\n");
+  const { status, stdout, stderr } = await run("diff", whole, strayed);
+  assert.deepEqual([status, stderr], [1, ""]);
+  assert.deepEqual(
+    stdout.split("\n").map((line) => line.trim().replace(/ +/g, " ")),
+    ["tick 41: Bob differs in z", `${whole}: 0.25`, `${strayed}: 0.251`, ""],
+  );
+
+  assert.match(
+    (await run("diff", whole, short)).stdout,
+    /^tick 30: the recording differs in its last/,
+  );
+  assert.match(await succeed("diff", whole, short, "--overlap"), /^No difference in what both/);
+  await assertFails(["diff", whole], 2, /recordings/);
+  await assertFails(["diff", whole, whole, whole], 2, /recordings/);
+  await assertFails(["diff", whole, "absent.aimg"], 1, /absent\.aimg/);
+});

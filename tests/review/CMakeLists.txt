@@ -1,1 +1,1 @@
-afterimage_tests(review SOURCES hits_test.cpp LINK afterimage::server_internal)
+afterimage_tests(review SOURCES difference_test.cpp hits_test.cpp LINK afterimage::server_internal)

@@ -1,0 +1,1 @@
+target_sources(afterimage_server PRIVATE difference.cpp pairing.cpp witness.cpp)
