@@ -22,6 +22,7 @@ function(afterimage_tests name)
 endfunction()
 
 add_subdirectory(blackbox)
+add_subdirectory(docs)
 add_subdirectory(netcode)
 add_subdirectory(protocol)
 add_subdirectory(protocol/inbound)
