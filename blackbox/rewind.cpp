@@ -311,7 +311,8 @@ Verdict Rewind::validate_melee(const Attack& attack, ActorId target, const HitRu
 
 std::optional<Sample> Rewind::sample(ActorId actor, double tick) {
   const Wake& wake = state_->wake;
-  const bool is_known = state_->catch_up() && wake.first() <= tick && tick <= wake.last();
+  const bool is_known =
+      state_->catch_up() != nullptr && wake.first() <= tick && tick <= wake.last();
   const auto figure = is_known ? wake.find(actor, tick) : std::nullopt;
   return figure ? std::optional{figure->sample} : std::nullopt;
 }

@@ -105,7 +105,8 @@ test("checking hits in a pushed feed", async (t) => {
       { name: "leg", capsule: { from: point(0, 0, 0), to: point(0, 0.5, 0), radius: 0.1 } },
       { name: "belt", box: { low: point(-0.2, 0.7, -0.2), high: point(0.2, 0.9, 0.2) } },
     ];
-    const part = async (eyeHeight) => (await afterimage.validateRay(ann, { parts, eyeHeight })).part;
+    const part = async (eyeHeight) =>
+      (await afterimage.validateRay(ann, { parts, eyeHeight })).part;
     assert.deepEqual(await Promise.all([1.6, 1, 0.3].map(part)), ["head", "belt", "leg"]);
   });
 
