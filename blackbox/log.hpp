@@ -37,8 +37,7 @@ enum class Record : std::uint8_t {
   motion,   ///< From here up, it is this plus the zigzag of the slot less the last motion's.
 };
 
-/// The motion of those who are concealed is not kept at all.
-enum class Standing : std::uint8_t { absent, alive, dead, spectating, hidden };
+enum class Standing : std::uint8_t { absent, alive, dead, spectating, hidden, hidden_but_alive };
 
 constexpr bool is_concealed(Standing standing) {
   return standing >= Standing::spectating;
@@ -46,6 +45,11 @@ constexpr bool is_concealed(Standing standing) {
 
 constexpr bool is_placed(Standing standing) {
   return standing == Standing::alive || standing == Standing::dead;
+}
+
+/// One who is hidden from captures still fights, so rewinding needs their motion.
+constexpr bool has_motion(Standing standing) {
+  return is_placed(standing) || standing == Standing::hidden_but_alive;
 }
 
 inline int look_steps_of(const Actor& actor) {

@@ -167,7 +167,7 @@ Standing Scribe::standing_of(const Slot& slot, const Body& body) {
     return Standing::absent;
   }
   if (slot.hidden) {
-    return Standing::hidden;
+    return body.sample.presence == Presence::alive ? Standing::hidden_but_alive : Standing::hidden;
   }
   if (body.sample.presence == Presence::spectating) {
     return Standing::spectating;
@@ -188,7 +188,7 @@ void Scribe::write_body(std::uint32_t index, bool restate) {
   if (standing != Standing::absent) {
     if (restate || standing != before || body.world != slot.world) {
       write_whole(index, slot, body);
-    } else if (!is_concealed(standing)) {
+    } else if (has_motion(standing)) {
       write_motion(index, slot, to_frame(body.sample, {}, slot.look_steps));
       if (body.revised) {
         write_tracks(Record::track, index, body.tracks, is_news);
@@ -217,7 +217,7 @@ void Scribe::write_motion(std::uint32_t index, Slot& slot, const Frame& frame) {
 }
 
 void Scribe::write_whole(std::uint32_t index, Slot& slot, const Body& body) {
-  const bool concealed = is_concealed(slot.standing);
+  const bool moves = has_motion(slot.standing);
   slot.world = body.world;
   slot.motion = {};
   log_->actors.push(body.actor);
@@ -226,9 +226,9 @@ void Scribe::write_whole(std::uint32_t index, Slot& slot, const Body& body) {
   out_.varint(body.id.generation);
   out_.varint(static_cast<std::uint64_t>(body.world));
   out_.varint(static_cast<std::uint64_t>(slot.standing));
-  slot.motion.write(concealed ? Frame{} : to_frame(body.sample, {}, slot.look_steps), out_);
+  slot.motion.write(moves ? to_frame(body.sample, {}, slot.look_steps) : Frame{}, out_);
   slot.motion.halt();
-  if (!concealed) {
+  if (moves) {
     write_tracks(Record::track, index, body.tracks, always);
   }
 }

@@ -19,7 +19,8 @@ Tick tick_containing(double time) {
 }
 
 Wake::Still::Body still_of(const Rerun::Body& body) {
-  if (!body.is_there()) {
+  if (body.leaving ||
+      (body.standing != Standing::alive && body.standing != Standing::hidden_but_alive)) {
     return {};
   }
   const auto track = std::ranges::find(body.tracks, tracks::scale, &Rerun::Track::name);

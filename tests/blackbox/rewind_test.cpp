@@ -163,26 +163,28 @@ TEST_CASE_METHOD(Butts, "an origin must be near where the attacker's eyes lately
   CHECK(from(8.5, 0.9) == "false_origin");
 }
 
-TEST_CASE_METHOD(Butts, "one who is dead, spectating, hidden or gone neither attacks nor is hit") {
-  const auto take_away = [this, how = GENERATE(0, 1, 2, 3)](ActorId id, const std::string& name) {
+TEST_CASE_METHOD(Butts, "one who is dead, spectating or gone neither attacks nor is hit") {
+  if (GENERATE(false, true)) {
+    box.hide(player("Ann").uuid);  // Which is only from captures.
+    box.hide(player("Bob").uuid);
+  }
+  const auto take_away = [this, how = GENERATE(0, 1, 2)](ActorId id) {
     if (how < 2) {
       feed.update(id, {.position = {8.5, 0, 5.5},
                        .presence = how == 0 ? Presence::dead : Presence::spectating});
-    } else if (how == 2) {
-      box.hide(player(name).uuid);
     } else {
       feed.remove(id);
     }
     pass();
   };
   rules.reach = 5;
-  take_away(bob, "Bob");
+  take_away(bob);
   CHECK(shoot(aim(20.9)) == "head");
   CHECK(shoot(aim(21)) == "missed");
   CHECK(strike(aim(20.9)) == "head");
   CHECK(strike(aim(21)) == "no_target");
 
-  take_away(ann, "Ann");
+  take_away(ann);
   CHECK(shoot(aim(20)) == "no_attacker");
 }
 
@@ -472,8 +474,8 @@ class Fairground {
       feed_.transfer(id, dummy.world);
     }
     const int standing = below(60);
-    dummy.there = standing > 2;
-    standing == 0 ? box_.hide(uuid) : box_.show(uuid);
+    dummy.there = standing != 1 && standing != 2;
+    one_in(10) ? box_.hide(uuid) : box_.show(uuid);
     const auto presence = static_cast<Presence>(dummy.there ? 0 : standing);
     feed_.update(
         id, {.position = dummy.feet, .yaw = static_cast<float>(dummy.yaw), .presence = presence});

@@ -70,7 +70,7 @@ enum class Rejection {
   malformed,     ///< A number is not finite or is out of its range, or there is no `physique`.
   in_future,     ///< `seen` is after the last commit.
   too_old,       ///< `seen` is further back than the cap, or than the black box goes.
-  no_attacker,   ///< They are dead, spectating, hidden or gone at the last commit.
+  no_attacker,   ///< They are dead, spectating or gone at the last commit.
   false_origin,  ///< It is too far from the attacker's eyes, or across a wall from them.
   no_target,     ///< A blow's target was not there to be hit.
   out_of_reach,  ///< A blow's target was too far away.
@@ -85,7 +85,8 @@ std::string_view to_string(Rejection rejection);
 using Verdict = tl::expected<Impact, Rejection>;
 
 /// Reads the last moments of a feed out of its black box, as playback would show them. It knows
-/// the ticks that were committed, and only those actors whom the box keeps and nobody hides.
+/// the ticks that were committed, and only those actors whom the box keeps. That takes in
+/// those who are hidden from captures.
 ///
 /// Use it on the feed's thread. It costs nothing until it is asked. Once the feed or every share in
 /// its box is gone, it knows nobody.
