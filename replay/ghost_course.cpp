@@ -18,7 +18,7 @@ Vec3 flattened(Vec3 way) {
 /// The node at which a ghost gets further than `margin` from the first, for the last time before it
 /// is well away. So a step back for a run-up is not a start.
 template <class Iterator>
-Iterator first_past(double margin, Iterator first, Iterator end) {
+Iterator first_past(double margin, const Iterator& first, const Iterator& end) {
   Iterator line = first;
   for (Iterator node = first; node != end && length(node->at - first->at) <= 4 * margin; ++node) {
     line = length(node->at - first->at) <= margin ? std::next(node) : line;

@@ -255,7 +255,14 @@ test("/replay ghost", { concurrency: true }, async (t) => {
 
     t.test("is restarted, moved, completed and sent away", async (t) => {
       const player = await lineUp(t, "Coach");
-      const { viewer } = player;
+      const { viewer, link } = player;
+      await runTo(player, 5);
+      assert.match(viewer.hud.caption, /(behind|ahead of|level with) Hare$/);
+      await runTo(player, 1);
+      assert.equal(viewer.hud.caption, "Hare is ready");
+      link.teleport(east(-4));
+      await caption(viewer, /^Hare waits 4 blocks away$/);
+      await runTo(player, 0);
       await runTo(player, 5);
       await viewer.send("ghost restart");
       await caption(viewer, /^Hare waits 5 blocks away$/);
