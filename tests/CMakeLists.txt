@@ -9,6 +9,11 @@ target_link_libraries(afterimage_catch PUBLIC Catch2::Catch2 afterimage::replay)
 target_compile_definitions(afterimage_catch PUBLIC
   AFTERIMAGE_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 
+# Replaces `operator new` in whatever links it.
+add_library(afterimage_allocations OBJECT support/allocations.cpp)
+afterimage_strict(afterimage_allocations)
+target_include_directories(afterimage_allocations PUBLIC .)
+
 # afterimage_tests(NAME SOURCES file... LINK library...)
 function(afterimage_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")

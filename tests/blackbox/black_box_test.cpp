@@ -4,7 +4,7 @@
 
 #include <afterimage/black_box.hpp>
 
-#include "allocations.hpp"
+#include "support/allocations.hpp"
 #include "support/games.hpp"
 #include "testing.hpp"
 

@@ -11,7 +11,7 @@
 
 #include <afterimage/rewind.hpp>
 
-#include "allocations.hpp"
+#include "support/allocations.hpp"
 #include "support/games.hpp"
 #include "testing.hpp"
 

@@ -1,7 +1,6 @@
 afterimage_tests(replay
   SOURCES
     adapter_test.cpp
-    ../blackbox/allocations.cpp
     arrivals_test.cpp
     channel_test.cpp
     controls_test.cpp
@@ -12,4 +11,4 @@ afterimage_tests(replay
     recorder_test.cpp
     solid_test.cpp
     thinning_test.cpp
-  LINK afterimage::adapters afterimage::replay_internal)
+  LINK afterimage::adapters afterimage::replay_internal afterimage_allocations)

@@ -8,9 +8,9 @@
 
 #include <afterimage/ghost.hpp>
 
-#include "blackbox/allocations.hpp"
 #include "geometry.hpp"
 #include "reel.hpp"
+#include "support/allocations.hpp"
 #include "support/games.hpp"
 #include "testing.hpp"
 
