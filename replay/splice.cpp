@@ -131,7 +131,7 @@ void Splice::seal() {
   if (!draft_.empty()) {
     const Segment segment = draft_.take();
     contents_.segments.push_back(segment.range);
-    count(segment, names_, contents_.mark_counts, contents_.channels);
+    afterimage::count(segment, names_, contents_.mark_counts, contents_.channels);
     segments_.push_back(encode(segment, names_));
     bytes_ += segments_.back().size();
   }

@@ -158,7 +158,7 @@ void Tape::seal() {
   if (!draft_.empty()) {
     Segment segment = draft_.take();
     thin(segment, tolerance_);
-    count(segment, names_, contents_.mark_counts, contents_.channels);
+    afterimage::count(segment, names_, contents_.mark_counts, contents_.channels);
     contents_.segments.push_back(segment.range);
     segments_.push_back(encode(segment, names_));
     segment_bytes_ += overhead + segments_.back().size();
