@@ -13,7 +13,7 @@ import { defer } from "./cleanup.mjs";
 import { patience, until } from "./patience.mjs";
 
 const root = path.resolve(import.meta.dirname, "../../..");
-const program = path.resolve(root, process.env.AFTERIMAGE ?? "build/release/afterimage");
+export const program = path.resolve(root, process.env.AFTERIMAGE ?? "build/release/afterimage");
 
 /** A sanitizer's usual status is 1, which would pass for an error that the program reported. */
 const sanitizerOptions = { ASAN_OPTIONS: "exitcode=70", UBSAN_OPTIONS: "exitcode=70" };
@@ -43,6 +43,10 @@ class Process {
     this.#closed = once(this.#child, "close").then(([code, signal]) => {
       this.status = code ?? signal;
     });
+  }
+
+  get pid() {
+    return Number(this.#child.pid);
   }
 
   /** @param {NodeJS.Signals} signal */

@@ -108,6 +108,12 @@ export class Tap {
     return this.inbound.filter((raw) => raw.name === name).map((raw) => this.#parse(raw));
   }
 
+  /** Leaves the socket's bytes to somebody else, and gives what has come of the next frame. */
+  stopReading() {
+    this.socket.removeAllListeners("data");
+    return this.#stream;
+  }
+
   /** @param {Raw} raw */
   #parse({ state, bytes }) {
     const options = /** @type {any} */ ({ state, version: this.release });
