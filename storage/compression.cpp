@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <zstd.h>
+#include <zstd_errors.h>
 
 namespace afterimage {
 namespace {
@@ -34,6 +35,16 @@ Bytes compress_blocks(ZSTD_CCtx* context, ByteView bytes, const std::vector<std:
   }
   frame.resize(out.pos);
   return frame;
+}
+
+/// The library would also take a frame that it is to skip, as empty; one of its formats from before
+/// 1.0; and one with no checksum.
+bool is_checked_frame(ByteView frame) {
+  constexpr std::uint32_t magic_number = 0x28B5'2FFD;
+  constexpr std::uint8_t has_checksum = 0x04;
+  ByteReader in{frame};
+  return in.fixed<std::uint32_t>() == magic_number &&
+         (in.fixed<std::uint8_t>() & has_checksum) != 0;
 }
 
 }  // namespace
@@ -67,10 +78,16 @@ Bytes Compressor::compress_columns(ByteView columns) {
 Result<Bytes> decompress(ByteView frame, std::size_t most) {
   // "Unknown" and "error" are the two largest sizes, so they are refused with the rest.
   const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (size <= most && ZSTD_findFrameCompressedSize(frame.data(), frame.size()) == frame.size()) {
+  if (is_checked_frame(frame) && size <= most &&
+      ZSTD_findFrameCompressedSize(frame.data(), frame.size()) == frame.size()) {
     Bytes bytes(size);
-    if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) == size) {
+    const auto made = ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size());
+    if (made == size) {
       return bytes;
+    }
+    // If this passed for damage, recovery would drop a block that is sound.
+    if (ZSTD_getErrorCode(made) == ZSTD_error_memory_allocation) {
+      throw std::bad_alloc{};
     }
   }
   return fail(Errc::corrupt, "some compressed data is damaged, or larger than it may be");

@@ -24,7 +24,8 @@ class Compressor {
   std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;
 };
 
-/// `frame` may be anything. It must be one whole frame, which says that it holds at most `most`.
+/// `frame` may be anything. It must be one whole frame with a checksum, which says that it holds at
+/// most `most`.
 Result<Bytes> decompress(ByteView frame, std::size_t most);
 
 }  // namespace afterimage

@@ -201,6 +201,19 @@ TEST_CASE("compressed data that is larger than it may be is refused") {
   CHECK(fails_with(decompress(frame, 1000), "larger than it may be"));
 }
 
+TEST_CASE("only one whole zstd frame with a checksum is taken") {
+  const Bytes sound = Compressor{}.compress(Bytes{'a'});
+  const Bytes skippable{0x50, 0x2A, 0x4D, 0x18, 0, 0, 0, 0};
+  const Bytes unchecked{0x28, 0xB5, 0x2F, 0xFD, 0x20, 1, 0x09, 0, 0, 'a'};
+  Bytes followed = sound;
+  followed.insert(followed.end(), skippable.begin(), skippable.end());
+
+  CHECK(must(decompress(sound, 1)) == Bytes{'a'});
+  for (const Bytes& frame : {skippable, unchecked, followed, Bytes{}}) {
+    CHECK(fails_with(decompress(frame, 1), "damaged"));
+  }
+}
+
 TEST_CASE("a recording stops itself before its file passes the size limit") {
   constexpr std::size_t limit = 1 << 20;
   Feed feed;
