@@ -14,6 +14,9 @@ namespace {
 
 /// A server that is silent for this long is taken to be away.
 constexpr std::chrono::milliseconds patience = std::chrono::seconds{30};
+/// libpq can leave the end of a large TLS record in OpenSSL's buffer, where `poll` does not see it.
+/// So it is asked to read this often, whatever the socket says.
+constexpr std::chrono::milliseconds read_interval{10};
 
 // From pg_type, where they never change.
 constexpr Oid bytea_type = 17;
@@ -158,14 +161,16 @@ class Postgres final : public Connection {
   }
 
   Result<> await_reply() {
+    std::chrono::milliseconds silence{0};
     for (int unsent = 0; (unsent = PQflush(handle_.get())) >= 0;) {
       if (unsent == 0 && PQisBusy(handle_.get()) == 0) {
         return {};
       }
       pollfd socket{.fd = PQsocket(handle_.get()),
                     .events = static_cast<short>(unsent == 0 ? POLLIN : POLLIN | POLLOUT)};
-      const int ready = ::poll(&socket, 1, static_cast<int>(patience.count()));
-      if (ready == 0 || (ready < 0 && errno != EINTR)) {
+      const int ready = ::poll(&socket, 1, static_cast<int>(read_interval.count()));
+      silence = ready == 0 ? silence + read_interval : std::chrono::milliseconds{0};
+      if (silence >= patience || (ready < 0 && errno != EINTR)) {
         return failure("the server does not answer");
       }
       if (PQconsumeInput(handle_.get()) == 0) {

@@ -1,4 +1,5 @@
 #include <chrono>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -135,8 +136,15 @@ class Sqlite final : public Connection {
         });
   }
 
+  /// For these two faults SQLite's own words do not say what the system refused.
   tl::unexpected<Error> failure() const {
-    return fail(Errc::io, fmt::format("{}: {}", file_.string(), sqlite3_errmsg(database_.get())));
+    std::string message = fmt::format("{}: {}", file_.string(), sqlite3_errmsg(database_.get()));
+    const int code = sqlite3_errcode(database_.get());
+    const int cause = sqlite3_system_errno(database_.get());
+    if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && cause != 0) {
+      message += ": " + std::generic_category().message(cause);
+    }
+    return fail(Errc::io, std::move(message));
   }
 
   std::filesystem::path file_;

@@ -5,11 +5,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { newDatabase, noPostgres } from "./support/postgres.mjs";
+import { behindTls, newDatabase, noPostgres } from "./support/postgres.mjs";
 import { importRecording, recordDemo, run, scratchFolder, succeed } from "./support/program.mjs";
 import { writeDance } from "./support/trace.mjs";
 
@@ -165,20 +165,32 @@ testOnEach("list searches, newest first", async (t, site) => {
   for (const [search, expected] of [
     [[], [second, first]],
     [["--limit", "1"], [second]],
-    [["--player", "STEVE"], [second, first]],
+    [
+      ["--player", "STEVE"],
+      [second, first],
+    ],
     [["--player", "zoë"], [second]],
     [["--player", actors[0].uuid], [first]],
     [["--player", "zombie"], []],
     [["--kind", "recording"], [second]],
     [["--label", "emi"], [first]],
     [["--server", "arena-1"], [first]],
-    [["--since", "1h", "--until", "2999-01-01T10:30"], [second, first]],
+    [
+      ["--since", "1h", "--until", "2999-01-01T10:30"],
+      [second, first],
+    ],
     [["--since", "2999-01-01"], []],
     [["--until", "1h"], []],
     [["--world", "nether"], []],
     [["--at", "-100000,70,1990"], []],
-    [["--at", "-100000,70,2000"], [second, first]],
-    [["--at", "-100000,70,1990", "--to", "0,70,2000"], [second, first]],
+    [
+      ["--at", "-100000,70,2000"],
+      [second, first],
+    ],
+    [
+      ["--at", "-100000,70,1990", "--to", "0,70,2000"],
+      [second, first],
+    ],
   ]) {
     const found = (await list(site, ...search)).map(({ id }) => id);
     assert.deepEqual(found, expected, search.join(" "));
@@ -231,6 +243,25 @@ test("SQLite's file is in WAL mode, and sound", async (t) => {
   assert.equal(site.sql("PRAGMA auto_vacuum"), "1");
   assert.equal(site.sql("PRAGMA integrity_check"), "ok");
   assert.equal(site.sql("SELECT count(*) FROM recordings"), "4");
+});
+
+test("a catalog that SQLite cannot open is an error with the system's reason", async (t) => {
+  const site = sqliteSite(t);
+  mkdirSync(path.join(site.data, "catalog.db"), { recursive: true });
+  await assertFails(["list", ...site.flags], 1, /catalog\.db: .*Is a directory/);
+});
+
+test("a reply that ends in a full TLS record is read whole", { skip: noPostgres }, async (t) => {
+  const site = postgresSite(t);
+  await add(site, dance(t, "dance"));
+  site.sql(`INSERT INTO recordings
+    SELECT lpad(n::text, 12, '0'), server, label, folded_label, kind, started, ended, ticks,
+           tick_rate, size, digest, captured, interrupted
+    FROM recordings, generate_series(1, 299) AS n`);
+
+  const url = await behindTls(t, site.flags.at(-1));
+  const listed = await succeed("list", "--json", "--limit", "500", "--database", url);
+  assert.equal(JSON.parse(listed).length, 300);
 });
 
 test("only what is stored makes a data folder", async (t) => {

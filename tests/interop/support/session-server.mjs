@@ -4,16 +4,13 @@
 /** @import { AddressInfo } from "node:net" */
 /** @import { TestContext } from "node:test" */
 
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
-import path from "node:path";
 import { json } from "node:stream/consumers";
 
+import { selfSigned } from "./certificate.mjs";
 import { defer } from "./cleanup.mjs";
-import { scratchFolder } from "./program.mjs";
 
 /** @typedef {{ name: string, value: string, signature?: string }} Property */
 /** @typedef {{ uuid: string, name: string, properties: Property[] }} Account */
@@ -56,13 +53,8 @@ export class SessionServer {
    * @param {string} subject Whom it is made out to: `IP:127.0.0.1`.
    */
   async secure(subject) {
-    const folder = scratchFolder(this.#t);
-    const [key, certificate] = ["key.pem", "certificate.pem"].map((f) => path.join(folder, f));
-    const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -subj /CN=mock";
-    const files = ["-keyout", key, "-out", certificate];
-    const names = ["-addext", `subjectAltName=${subject}`];
-    execFileSync("openssl", [...request.split(" "), ...files, ...names], { stdio: "pipe" });
-    const server = https.createServer({ key: readFileSync(key), cert: readFileSync(certificate) });
+    const { certificate, credentials } = selfSigned(this.#t, subject);
+    const server = https.createServer(credentials);
     return { url: `https://${await this.#listen(server)}`, certificate };
   }
 
