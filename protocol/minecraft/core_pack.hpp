@@ -92,6 +92,15 @@ inline constexpr auto tags = std::to_array<Tags>({
     {{"fluid"}, "water", "water flowing_water"},
     {{"fluid"}, "lava", "lava flowing_lava"},
 
+    // The client tints worn leather, and points a held spear, only if the item has the tag.
+    {{"item", 767, 774},
+     "dyeable",
+     "leather_boots leather_chestplate leather_helmet leather_horse_armor leather_leggings "
+     "wolf_armor"},
+    {{"item", 774},
+     "spears",
+     "copper_spear diamond_spear golden_spear iron_spear netherite_spear stone_spear wooden_spear"},
+
     // Dialogs name these.
     {{"dialog", 771}, "pause_screen_additions quick_actions", ""},
 

@@ -185,6 +185,15 @@ NbtCompound& NbtCompound::integer(std::string_view name, std::int32_t value) {
   return *this;
 }
 
+NbtCompound& NbtCompound::longs(std::string_view name, std::span<const std::uint64_t> values) {
+  field(NbtType::int64_array, name);
+  out_.fixed(static_cast<std::uint32_t>(values.size()));
+  for (const std::uint64_t value : values) {
+    out_.fixed(value);
+  }
+  return *this;
+}
+
 NbtCompound& NbtCompound::real(std::string_view name, double value) {
   field(NbtType::float64, name);
   out_.fixed(value);

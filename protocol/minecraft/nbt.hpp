@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -76,6 +77,7 @@ class NbtCompound {
 
   NbtCompound& boolean(std::string_view name, bool value);
   NbtCompound& integer(std::string_view name, std::int32_t value);
+  NbtCompound& longs(std::string_view name, std::span<const std::uint64_t> values);
   NbtCompound& real(std::string_view name, double value);
   /// What is not UTF-8 becomes U+FFFD, and the text is cut between characters at NBT's limit of
   /// 65,535 bytes.

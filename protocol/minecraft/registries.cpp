@@ -107,7 +107,8 @@ Bytes tags(const Version& version) {
   out.start(version.id(Configuration::tags));
   out.count(members.size());
   for (const auto& [registry, its_tags] : members) {
-    const Names ids = numbering(registry, version.protocol());
+    const Names listed = numbering(registry, version.protocol());
+    const Names& ids = registry == "item" ? version.items() : listed;
     write_name(out, registry);
     out.count(its_tags.size());
     for (const auto& [tag, names] : its_tags) {

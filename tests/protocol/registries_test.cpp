@@ -62,7 +62,7 @@ struct Received {
       for (std::size_t left = in.count(); left > 0; --left) {
         auto& members = registry[without_namespace(in.string())];
         members.resize(in.count());
-        std::ranges::generate(members, [&] { return in.at_most(1000); });
+        std::ranges::generate(members, [&] { return in.at_most(10'000); });
       }
     }
   }
@@ -132,6 +132,21 @@ TEST_CASE("tags hold the ids of entries that the client has") {
     sky.push_back(received.entries.at("timeline").at(id));
   }
   CHECK(sky == List{"villager_schedule", "day", "moon", "early_game"});
+}
+
+TEST_CASE("leather and spears have the tags that a client draws them by") {
+  const auto is_tagged = [](int protocol, std::string_view tag, std::string_view item) {
+    const Version& version = *Version::find(protocol);
+    const Received received{version, RegistryForm::named};
+    const std::vector<std::size_t>& ids = received.tags.at("item").at(tag);
+    return std::ranges::count(ids, static_cast<std::size_t>(*version.items().id(item))) == 1;
+  };
+  for (const int protocol : {767, 768, 769, 770}) {
+    CHECK(is_tagged(protocol, "dyeable", "leather_chestplate"));
+    CHECK_FALSE(is_tagged(protocol, "dyeable", "iron_chestplate"));
+  }
+  CHECK(is_tagged(774, "spears", "copper_spear"));
+  CHECK(is_tagged(775, "spears", "netherite_spear"));
 }
 
 TEST_CASE("the ids that we use are places in what was sent, in both forms") {

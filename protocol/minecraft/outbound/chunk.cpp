@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "minecraft/block_entities.hpp"
 #include "minecraft/nbt.hpp"
 
 namespace afterimage::minecraft {
@@ -13,6 +14,19 @@ constexpr std::size_t most_bits_with_palette = 8;
 
 std::uint64_t low_bits(std::int64_t value, std::size_t count) {
   return static_cast<std::uint64_t>(value) & ~std::uint64_t{0} >> (64 - count);
+}
+
+/// `value_at(i)` gives each of `count` values, none of which spans two longs.
+template <class ValueAt>
+std::vector<std::uint64_t> pack_into_longs(std::size_t count, std::size_t bits, ValueAt value_at) {
+  const std::size_t per_long = 64 / bits;
+  std::vector<std::uint64_t> longs((count + per_long - 1) / per_long);
+  for (std::size_t next = 0; std::uint64_t& packed : longs) {
+    for (std::size_t i = 0; i < per_long && next < count; ++i) {
+      packed |= static_cast<std::uint64_t>(value_at(next++)) << (i * bits);
+    }
+  }
+  return longs;
 }
 
 /// Before 770 the packed cells say how many longs they take.
@@ -76,15 +90,12 @@ void write_cells(PacketWriter& out, const Outlet& outlet, const StateSection& se
     }
   }
 
-  const std::size_t per_long = 64 / bits;
-  write_length(out, outlet, (Section::volume + per_long - 1) / per_long);
-  for (std::size_t first = 0; first < Section::volume; first += per_long) {
-    std::uint64_t packed = 0;
-    for (std::size_t i = 0; i < std::min(per_long, Section::volume - first); ++i) {
-      const std::uint16_t cell = section.cells[first + i];
-      packed |= static_cast<std::uint64_t>(has_palette ? cell : section.palette[cell])
-                << (i * bits);
-    }
+  const std::vector<std::uint64_t> longs =
+      pack_into_longs(Section::volume, bits, [&](std::size_t i) {
+        return has_palette ? section.cells[i] : section.palette[section.cells[i]];
+      });
+  write_length(out, outlet, longs.size());
+  for (const std::uint64_t packed : longs) {
     out.fixed(packed);
   }
 }
@@ -106,6 +117,90 @@ void write_section(PacketWriter& out, const Outlet& outlet, StateSection& sectio
   }
   write_uniform(out, outlet, biome);
 }
+
+/// How high the rain stops over each column. A client that is not told lets it fall through every
+/// roof, and it neither splashes nor patters.
+class Heightmap {
+ public:
+  Heightmap(const Outlet& outlet, Heights heights) : outlet_{&outlet}, heights_{heights} {}
+
+  /// Sections come from the bottom up.
+  void add(std::int32_t y, const StateSection& section) {
+    const BlockStates& blocks = outlet_->version().blocks();
+    const auto stops_rain = [&](std::int32_t state) {
+      return blocks.collides(state) || blocks.holds_fluid(state);
+    };
+    if (std::ranges::none_of(section.palette, stops_rain)) {
+      return;
+    }
+    const auto below = static_cast<std::size_t>(y - heights_.min_section()) * 16;
+    for (std::size_t column = 0; column < columns; ++column) {
+      for (std::size_t layers = 16; layers > 0; --layers) {
+        if (stops_rain(section.palette[section.cells[(layers - 1) * columns + column]])) {
+          tops_[column] = below + layers;
+          break;
+        }
+      }
+    }
+  }
+
+  void write(PacketWriter& out) const {
+    constexpr std::int32_t motion_blocking = 4;
+    const std::size_t bits = std::bit_width(static_cast<std::size_t>(heights_.height));
+    const auto longs = pack_into_longs(columns, bits, [this](std::size_t i) { return tops_[i]; });
+    if (!outlet_->since(770)) {
+      NbtCompound{out}.longs("MOTION_BLOCKING", longs);
+      return;
+    }
+    out.count(1);
+    out.varint(motion_blocking);
+    out.count(longs.size());
+    for (const std::uint64_t packed : longs) {
+      out.fixed(packed);
+    }
+  }
+
+ private:
+  static constexpr std::size_t columns = Section::volume / 16;
+
+  const Outlet* outlet_;
+  Heights heights_;
+  std::array<std::size_t, columns> tops_{};  // In blocks from the bottom of the world.
+};
+
+/// Lists the blocks that are drawn from a block entity.
+class BlockEntityList {
+ public:
+  explicit BlockEntityList(const Version& version) : version_{&version} {}
+
+  void add(std::int32_t y, const StateSection& section) {
+    const auto type_of = [this](std::int32_t state) { return block_entity_of(*version_, state); };
+    if (std::ranges::none_of(section.palette,
+                             [&](std::int32_t state) { return type_of(state).has_value(); })) {
+      return;
+    }
+    for (std::uint16_t cell = 0; cell < Section::volume; ++cell) {
+      if (const std::optional<std::int32_t> type = type_of(section.palette[section.cells[cell]])) {
+        const BlockPos at = SectionPos{0, y, 0}.block(cell);
+        ++count_;
+        entries_.byte(static_cast<std::uint8_t>(at.x << 4 | at.z));
+        entries_.fixed(static_cast<std::int16_t>(at.y));
+        entries_.varint(*type);
+        entries_.byte(0);  // No data.
+      }
+    }
+  }
+
+  void write(PacketWriter& out) const {
+    out.count(count_);
+    out.raw(entries_.view());
+  }
+
+ private:
+  const Version* version_;
+  std::size_t count_ = 0;
+  PacketWriter entries_;
+};
 
 /// A recording has no light, so everything is lit: by the sky, or where there is none by blocks.
 void write_light(PacketWriter& out, const Dimension& dimension) {
@@ -136,20 +231,21 @@ void write_light(PacketWriter& out, const Dimension& dimension) {
 void send_chunk(Outlet& outlet, const Dimension& dimension, ChunkPos at,
                 const std::function<StateSection(std::int32_t y)>& section_at) {
   PacketWriter sections;
+  Heightmap heightmap{outlet, dimension.heights};
+  BlockEntityList block_entities{outlet.version()};
   for (std::int32_t i = 0; i < dimension.heights.sections(); ++i) {
-    StateSection section = section_at(dimension.heights.min_section() + i);
+    const std::int32_t y = dimension.heights.min_section() + i;
+    StateSection section = section_at(y);
     write_section(sections, outlet, section, dimension.biome);
+    heightmap.add(y, section);
+    block_entities.add(y, section);
   }
   outlet.send(clientbound::Play::map_chunk, [&](PacketWriter& out) {
     out.fixed(at.x);
     out.fixed(at.z);
-    if (outlet.since(770)) {
-      out.count(0);
-    } else {
-      const NbtCompound no_heightmaps{out};
-    }
+    heightmap.write(out);
     out.sized(sections.view());
-    out.count(0);  // Block entities.
+    block_entities.write(out);
     write_light(out, dimension);
   });
 }

@@ -33,6 +33,12 @@ std::uint8_t bits(std::initializer_list<std::pair<bool, int>> flags) {
   return static_cast<std::uint8_t>(sum);
 }
 
+/// The place in `tracks::equipment` of the hand that these flags raise. A client notes what the
+/// hand holds only as it goes up, and draws it lowered whenever it holds anything else.
+std::optional<std::size_t> slot_in_use(std::uint8_t hands) {
+  return (hands & 0x01) != 0 ? std::optional<std::size_t>{hands >> 1 & 1} : std::nullopt;
+}
+
 }  // namespace
 
 Puppet::Puppet(Outlet& outlet, Lexicon& lexicon, std::int32_t id, Uuid uuid, const Actor& actor,
@@ -86,6 +92,12 @@ void Puppet::send_appearance(const Appearance& appearance) {
   if (appearance == was) {
     return;
   }
+  const auto in_use = slot_in_use(appearance.hands);
+  const auto was_in_use = slot_in_use(was.hands);
+  if (in_use && was_in_use && in_use != was_in_use) {
+    send_hands(0);
+  }
+
   Entries entries{outlet_->version(), *kind_};
   if (appearance.flags != was.flags) {
     entries.byte("shared_flags", appearance.flags);
@@ -99,12 +111,18 @@ void Puppet::send_appearance(const Appearance& appearance) {
   if (appearance.hands != was.hands) {
     entries.byte("living_entity_flags", appearance.hands);
   }
-  if (const bool raised = (appearance.hands & 0x01) != 0; raised != ((was.hands & 0x01) != 0)) {
-    entries.byte("mob_flags", raised ? 0x04 : 0);  // A skeleton aims its bow only when it is angry.
+  if (in_use.has_value() != was_in_use.has_value()) {
+    entries.byte("mob_flags", in_use ? 0x04 : 0);  // A skeleton aims its bow only when it is angry.
   }
   if (appearance.health != was.health) {
     entries.real("health", appearance.health);
   }
+  entries.send(*outlet_, id_);
+}
+
+void Puppet::send_hands(std::uint8_t hands) {
+  Entries entries{outlet_->version(), *kind_};
+  entries.byte("living_entity_flags", hands);
   entries.send(*outlet_, id_);
 }
 
@@ -207,6 +225,10 @@ void Puppet::equip(std::size_t slot, std::string_view item) {
       out.byte(static_cast<std::uint8_t>(slot));
       write_stack(out, *lexicon_, item);
     });
+  }
+  if (slot_in_use(appearance_.hands) == slot) {
+    send_hands(0);
+    send_hands(appearance_.hands);
   }
 }
 

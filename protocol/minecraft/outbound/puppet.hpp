@@ -71,6 +71,7 @@ class Puppet {
 
   void burn_fuse(std::int64_t age);
   void send_appearance(const Appearance& appearance);
+  void send_hands(std::uint8_t hands);
   void send_teleport();
   void send_step(const Grid& step, bool turned);
 
