@@ -5,12 +5,12 @@
 #include <string>
 #include <utility>
 
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 #include <afterimage/adapter_file.hpp>
 
 #include "adapter_text.hpp"
+#include "letter_case.hpp"
 
 namespace afterimage {
 namespace {
@@ -46,7 +46,7 @@ Result<std::set<fs::path>> adapter_files(const fs::path& folder) {
   try {
     for (const fs::path& path : fs::directory_iterator{folder}) {
       const std::string name = path.filename().string();
-      if (boost::iends_with(name, ".toml") && !name.starts_with('.')) {
+      if (in_lower_case(name).ends_with(".toml") && !name.starts_with('.')) {
         files.insert(path);
       }
     }
@@ -75,7 +75,7 @@ Result<Adapter> find_adapter(const fs::path& folder, std::string_view game,
       if (!file) {
         return fail(file.error());
       }
-      if (boost::iequals(file->game, game) && file->covers(*numbers)) {
+      if (same_in_any_case(file->game, game) && file->covers(*numbers)) {
         found.emplace(path.filename().string(), std::move(file->adapter));
       }
     }

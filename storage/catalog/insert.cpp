@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "catalog/schema.hpp"
 #include "catalog/statements.hpp"
+#include "letter_case.hpp"
 
 namespace afterimage::catalog {
 namespace {
@@ -31,8 +31,9 @@ void insert_entry(Transaction& transaction, const Deposit& deposit) {
       R"(INSERT INTO recordings (id, server, label, folded_label, kind, started, ended, ticks,
                                  tick_rate, size, digest, captured, interrupted, subject)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14))",
-      {entry.id, as_bytes(entry.server), as_bytes(entry.label), as_bytes(folded(entry.label)),
-       as_bytes(entry.kind), entry.started.time_since_epoch().count(),
+      {entry.id, as_bytes(entry.server), as_bytes(entry.label),
+       as_bytes(in_lower_case(entry.label)), as_bytes(entry.kind),
+       entry.started.time_since_epoch().count(),
        (entry.started + length_of(entry)).time_since_epoch().count(), entry.ticks, entry.tick_rate,
        static_cast<std::int64_t>(entry.size), entry.digest, entry.captured, entry.interrupted,
        deposit.subject ? deposit.subject->to_string() : ""});
@@ -43,8 +44,9 @@ void insert_players(Transaction& transaction, const Entry& entry) {
   texts.reserve(2 * entry.players.size());  // Parameters are views, so these must not move.
   std::vector<Parameter> values;
   for (std::int64_t index = 0; const auto& [uuid, name] : entry.players) {
-    values.insert(values.end(), {entry.id, index++, texts.emplace_back(uuid.to_string()),
-                                 as_bytes(name), as_bytes(texts.emplace_back(folded(name)))});
+    values.insert(values.end(),
+                  {entry.id, index++, texts.emplace_back(uuid.to_string()), as_bytes(name),
+                   as_bytes(texts.emplace_back(in_lower_case(name)))});
   }
   insert_rows(transaction, "recording_players", 5, values);
 }

@@ -1,15 +1,14 @@
 #include "catalog/schema.hpp"
 
 #include <array>
-#include <locale>
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
 
 namespace afterimage::catalog {
 namespace {
 
 /// The Nth takes a database from version N - 1 to N. Once released, one is never edited.
+/// A `folded_` column holds what `in_lower_case` gives.
 constexpr std::array migrations{R"(
 CREATE TABLE catalog_version (version BIGINT NOT NULL);
 INSERT INTO catalog_version VALUES (0);
@@ -118,10 +117,6 @@ Result<> migrate(Connection& connection) {
 
 void check_schema(Transaction& transaction) {
   checked_version(transaction);
-}
-
-std::string folded(std::string_view text) {
-  return boost::to_lower_copy(std::string{text}, std::locale::classic());
 }
 
 }  // namespace afterimage::catalog

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "catalog/transaction.hpp"
 
 namespace afterimage::catalog {
@@ -12,8 +9,5 @@ namespace afterimage::catalog {
 
 /// Fails the transaction if a newer Afterimage has migrated the database since we connected.
 void check_schema(Transaction& transaction);
-
-/// As the `folded_` columns hold it: with A to Z in lower case, whatever the locale.
-std::string folded(std::string_view text);
 
 }  // namespace afterimage::catalog

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "catalog/id.hpp"
-#include "catalog/schema.hpp"
 #include "catalog/statements.hpp"
+#include "letter_case.hpp"
 #include "limits.hpp"
 
 namespace afterimage::catalog {
@@ -38,7 +38,7 @@ class Filter {
     }
     if (search.label && !search.label->empty()) {
       require("{}(folded_label, {}) > 0", dialect.position,
-              bind(as_bytes(keep(folded(*search.label)))));
+              bind(as_bytes(keep(in_lower_case(*search.label)))));
     }
     if (search.server) {
       require("server = {}", bind(as_bytes(*search.server)));
@@ -78,7 +78,7 @@ class Filter {
       require("{}", has_player(*uuid));
     } else {
       require("id IN (SELECT recording FROM recording_players WHERE folded_name = {})",
-              bind(as_bytes(keep(folded(player)))));
+              bind(as_bytes(keep(in_lower_case(player)))));
     }
   }
 
