@@ -141,7 +141,7 @@ class BlackBox::Shared final : public FeedReader {
       Request request = std::move(*ready);
       waiting_.erase(ready);
       history = history ? history : ring_->history();
-      request.on_ready(Snapshot{std::make_shared<const Snapshot::State>(Snapshot::State{
+      request.on_ready(Snapshot{std::make_shared<const SnapshotState>(SnapshotState{
           history, request.subject, std::move(request.options), ring_->settings(),
           request.asked.value_or(feed_->last_tick.value_or(Tick{})), ring_->hidden()})});
     }
@@ -195,7 +195,7 @@ BlackBox::Share::~Share() {
 }
 
 BlackBox::BlackBox(Feed& feed, const BlackBoxOptions& options)
-    : share_{std::make_unique<Share>(Shared::of(state_of(feed)), options)} {}
+    : share_{std::make_unique<Share>(Shared::of(FeedState::of(feed)), options)} {}
 
 BlackBox::BlackBox(BlackBox&&) noexcept = default;
 BlackBox& BlackBox::operator=(BlackBox&&) noexcept = default;
@@ -226,7 +226,7 @@ void BlackBox::flush() {
   box->flush(share_.get());
 }
 
-BlackBoxOptions BlackBox::settings() const {
+BlackBoxOptions BlackBox::options() const {
   const std::optional<Ring>& ring = share_->box->ring();
   return ring ? ring->settings() : least;
 }

@@ -31,11 +31,11 @@ struct Trail {
   std::vector<Footprint> footprints;  ///< For each tick at which it was there.
   std::optional<Tick> end;            ///< When the capture was asked for, or the subject left.
 
-  void add(const Snapshot::State& /*snapshot*/, const Rerun& /*rerun*/, Tick tick, Anchor place) {
+  void add(const SnapshotState& /*snapshot*/, const Rerun& /*rerun*/, Tick tick, Anchor place) {
     footprints.push_back({tick, place.world, place.at});
   }
 
-  void add(const Snapshot::State& snapshot, const Rerun& rerun, Tick tick, Uuid uuid) {
+  void add(const SnapshotState& snapshot, const Rerun& rerun, Tick tick, Uuid uuid) {
     const auto body = std::ranges::find_if(
         rerun.bodies(), [&](const Rerun::Body& b) { return b.actor && b.actor->uuid == uuid; });
     if (body == rerun.bodies().end() || snapshot.hidden.contains(uuid)) {
@@ -109,7 +109,7 @@ std::string name_of(BlockPos at) {
   return std::to_string(at.x) + "," + std::to_string(at.y) + "," + std::to_string(at.z);
 }
 
-Header header_for(const Snapshot::State& snapshot, const Trail& trail, Tick first) {
+Header header_for(const SnapshotState& snapshot, const Trail& trail, Tick first) {
   Header header = snapshot.options.header;
   header.captured = true;
   header.kind = header.kind.empty() ? "capture" : header.kind;
@@ -123,7 +123,7 @@ Header header_for(const Snapshot::State& snapshot, const Trail& trail, Tick firs
 }  // namespace
 
 Result<Replay> Snapshot::cut(const Sieve& sieve) const {
-  const State& snapshot = *state_;
+  const SnapshotState& snapshot = *state_;
   if (!snapshot.history) {
     return fail(Errc::invalid, "the window is empty: the black box holds no ticks");
   }

@@ -26,7 +26,7 @@ struct Footing {
 
 class Cutter {
  public:
-  Cutter(const Snapshot::State& snapshot, Header header, std::span<const Shot> shots,
+  Cutter(const SnapshotState& snapshot, Header header, std::span<const Shot> shots,
          const Secrets& secrets, Rerun& rerun, const GroundLog& ground)
       : snapshot_{&snapshot},
         shots_{shots},
@@ -244,7 +244,7 @@ class Cutter {
 
   using Staged = std::map<Uuid, Role>;
 
-  const Snapshot::State* snapshot_;
+  const SnapshotState* snapshot_;
   std::span<const Shot> shots_;
   const Secrets* secrets_;
   Rerun* rerun_;
@@ -258,7 +258,7 @@ class Cutter {
 
 }  // namespace
 
-Replay record_shots(const Snapshot::State& snapshot, Header header, std::span<const Shot> shots,
+Replay record_shots(const SnapshotState& snapshot, Header header, std::span<const Shot> shots,
                     const Secrets& secrets, Rerun& rerun, const GroundLog& ground) {
   return Cutter{snapshot, std::move(header), shots, secrets, rerun, ground}.cut();
 }

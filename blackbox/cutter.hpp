@@ -29,7 +29,7 @@ struct Secrets {
 };
 
 /// Records what is in `shots`, which follow one another, and starts `rerun` again to do it.
-Replay record_shots(const Snapshot::State& snapshot, Header header, std::span<const Shot> shots,
+Replay record_shots(const SnapshotState& snapshot, Header header, std::span<const Shot> shots,
                     const Secrets& secrets, Rerun& rerun, const GroundLog& ground);
 
 }  // namespace afterimage

@@ -28,7 +28,7 @@ struct History {
   const Land& land(WorldId world) const { return lands[static_cast<std::size_t>(world)]; }
 };
 
-struct Snapshot::State {
+struct SnapshotState {
   std::shared_ptr<const History> history;  ///< Null if there has been no commit.
   std::variant<Uuid, Anchor> subject;
   CaptureOptions options;

@@ -234,8 +234,8 @@ class Replicator::State final : public FeedReader {
 };
 
 Replicator::Replicator(Feed& feed, ActorId viewer, const ReplicatorOptions& options)
-    : state_{std::make_shared<State>(state_of(feed), viewer, options)} {
-  state_of(feed).readers.emplace_back(state_);
+    : state_{std::make_shared<State>(FeedState::of(feed), viewer, options)} {
+  FeedState::of(feed).readers.emplace_back(state_);
 }
 
 void Replicator::prioritise(ActorId actor, double priority) {

@@ -9,7 +9,7 @@
 namespace afterimage {
 
 Channel::Channel(Feed& feed, std::string name, ChannelOptions options) {
-  FeedState& state = state_of(feed);
+  FeedState& state = FeedState::of(feed);
   state.allow(state.channels.open(*this, std::move(name), std::move(options)));
 }
 

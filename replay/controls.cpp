@@ -30,7 +30,7 @@ Result<Tick> find_mark(const Replay& replay, KindsSearched& searched, std::strin
 
   for (Tick next = from; has_any && replay.first_tick() <= next && next <= replay.last_tick();) {
     const TickRange range =
-        *std::ranges::lower_bound(replay.reel().contents().segments, next, {}, &TickRange::last);
+        *std::ranges::lower_bound(Reel::of(replay).contents().segments, next, {}, &TickRange::last);
     const Tick end = way == Direction::on ? range.last() : range.first;
     const Tick tick = std::exchange(next, end + static_cast<std::int64_t>(way));
     if (const auto known = searched.find(range.first);
@@ -38,7 +38,7 @@ Result<Tick> find_mark(const Replay& replay, KindsSearched& searched, std::strin
       continue;
     }
 
-    const Result<SegmentPtr> segment = replay.reel().segment_at(tick);
+    const Result<SegmentPtr> segment = Reel::of(replay).segment_at(tick);
     if (!segment) {
       return fail(segment.error());
     }

@@ -92,9 +92,9 @@ Result<std::optional<Desync>> find_desync(const Replay& replay, std::string_view
     return fail(Errc::invalid, "the recording has no channel " + quoted);
   }
 
-  Rehearsal rehearsal{replay.reel().find(channel), channel, simulation};
-  for (const TickRange range : replay.reel().contents().segments) {
-    const Result<SegmentPtr> segment = replay.reel().segment_at(range.first);
+  Rehearsal rehearsal{Reel::of(replay).find(channel), channel, simulation};
+  for (const TickRange range : Reel::of(replay).contents().segments) {
+    const Result<SegmentPtr> segment = Reel::of(replay).segment_at(range.first);
     if (!segment) {
       return fail(segment.error());
     }

@@ -92,7 +92,7 @@ void draw(Sink& sink, const Replay& replay, const Picture& from, const Picture& 
   const bool same_scene = from.scene == to.scene;
   const Picture& before = same_scene ? from : nothing;
   if (!same_scene) {
-    draw_tracks(sink, replay.reel(), from, nothing);
+    draw_tracks(sink, Reel::of(replay), from, nothing);
     despawn_leavers(sink, from, nothing);
   }
   if (to.scene == nullptr) {
@@ -103,10 +103,10 @@ void draw(Sink& sink, const Replay& replay, const Picture& from, const Picture& 
   }
 
   draw_bodies(sink, replay, before, to, passage);
-  draw_tracks(sink, replay.reel(), before, to);
+  draw_tracks(sink, Reel::of(replay), before, to);
 
   const auto set_block = [&](BlockPos at, NameId block) {
-    sink.block(to.anchor + at, replay.reel().name(block));
+    sink.block(to.anchor + at, Reel::of(replay).name(block));
   };
   if (same_scene) {
     to.blocks->difference(from.block_cursor, to.block_cursor, set_block);

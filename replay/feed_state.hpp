@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <afterimage/adapter.hpp>
+#include <afterimage/feed.hpp>
 #include <afterimage/mark.hpp>
 #include <afterimage/model.hpp>
 #include <afterimage/result.hpp>
@@ -106,6 +107,8 @@ struct FeedState {
     SectionPtr replaced;        ///< What was loaded there before, if anything.
     std::size_t blocks_before;  ///< How many of the tick's block changes came first.
   };
+
+  static FeedState& of(Feed& feed) { return *feed.state_; }
 
   /// Null for an actor that is gone. One that is leaving is still found.
   const Body* find(ActorId id) const {

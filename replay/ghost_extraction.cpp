@@ -130,9 +130,9 @@ Result<Replay> extract_ghost(const Replay& replay, ActorIndex actor, std::option
     return fail(Errc::invalid, "a ghost's last tick cannot come before its first");
   }
 
-  Sieve sieve{replay.reel(), actor};
+  Sieve sieve{Reel::of(replay), actor};
   const auto sift = [&](Tick from, Tick to, auto take) {
-    return replay.reel().for_each_segment(
+    return Reel::of(replay).for_each_segment(
         from, to, [&](const SegmentPtr& whole) { take(sieve.sift(*whole, from, to)); });
   };
 

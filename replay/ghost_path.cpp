@@ -28,7 +28,7 @@ Result<GhostPath> GhostPath::read(const Replay& run, BlockPos shift) {
       }
     }
   };
-  return run.reel()
+  return Reel::of(run)
       .for_each_segment(run.first_tick(), run.last_tick(), follow)
       .and_then([&]() -> Result<GhostPath> {
         if (path.waypoints_.empty()) {

@@ -28,7 +28,7 @@ std::vector<std::string> labels_of(const Replay& replay) {
 Result<std::optional<ActorIndex>> next_in_turn(const Replay& replay, Tick tick,
                                                std::optional<ActorIndex> actor) {
   const bool has_players = std::ranges::any_of(replay.actors(), &Actor::is_player);
-  return replay.reel().segment_at(tick).map([&](const SegmentPtr& segment) {
+  return Reel::of(replay).segment_at(tick).map([&](const SegmentPtr& segment) {
     const auto run = std::ranges::find_if(segment->runs, [&](const Run& candidate) {
       return candidate.actor > actor && candidate.range.contains(tick) &&
              (!has_players || replay.actor(candidate.actor).is_player());

@@ -47,7 +47,7 @@ Result<> Picture::compose(const Replay& replay, Playhead at, BlockPos shift) {
   anchor = scene->anchor + shift;
   const bool between_ticks = at.fraction > 0 && at.tick < scene->last;
 
-  const Reel& reel = replay.reel();
+  const Reel& reel = Reel::of(replay);
   const auto hold = [](auto& held, auto read) {
     return read.map([&](auto& pointer) { held = std::move(pointer); });
   };

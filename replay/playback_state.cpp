@@ -46,7 +46,7 @@ Result<> Playback::State::survey(Tick tick, std::optional<Tick> play_from) {
   const Tick after = std::min(here, tick);
   const Tick from = std::min(after + 1, play_from.value_or(after + 1));
   const Tick to = std::max(here, tick);
-  return replay.reel().for_each_segment(from, to, [&](const SegmentPtr& segment) {
+  return Reel::of(replay).for_each_segment(from, to, [&](const SegmentPtr& segment) {
     passed_segments_.push_back(segment);
     for (const RecordedMark& mark : segment->marks_in(from, to)) {
       if (mark.tick > after && mark.actor && is_teleport(mark)) {

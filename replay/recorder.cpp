@@ -180,8 +180,8 @@ class Recorder::State final : public FeedReader {
 };
 
 Recorder::Recorder(Feed& feed, Anchor anchor, RecorderOptions options)
-    : state_{std::make_shared<State>(state_of(feed), anchor, std::move(options))} {
-  state_of(feed).readers.emplace_back(state_);
+    : state_{std::make_shared<State>(FeedState::of(feed), anchor, std::move(options))} {
+  FeedState::of(feed).readers.emplace_back(state_);
 }
 
 Result<> Recorder::follow(ActorId actor) {
@@ -250,8 +250,8 @@ void Recorder::cancel() {
   }
 }
 
-Result<Tapped> Recorder::attach(std::shared_ptr<Tap> tap) {
-  return State::attach(state_, std::move(tap));
+Result<Tapped> Tap::attach(Recorder& recorder, std::shared_ptr<Tap> tap) {
+  return Recorder::State::attach(recorder.state_, std::move(tap));
 }
 
 }  // namespace afterimage

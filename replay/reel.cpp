@@ -10,6 +10,10 @@ constexpr std::size_t cache_budget = std::size_t{16} << 20;
 
 }  // namespace
 
+Replay Reel::make(Contents contents, std::unique_ptr<const Archive> archive) {
+  return Replay{std::make_shared<const Reel>(std::move(contents), std::move(archive))};
+}
+
 Reel::Reel(Contents contents, std::unique_ptr<const Archive> archive)
     : contents_{std::move(contents)},
       archive_{std::move(archive)},

@@ -49,6 +49,9 @@ using SegmentPtr = std::shared_ptr<const Segment>;
 /// What a `Replay` is a handle to: an archive, and the decoded pieces that its readers share.
 class Reel {
  public:
+  static Replay make(Contents contents, std::unique_ptr<const Archive> archive);
+  static const Reel& of(const Replay& replay) { return *replay.reel_; }
+
   Reel(Contents contents, std::unique_ptr<const Archive> archive);
 
   const Contents& contents() const { return contents_; }

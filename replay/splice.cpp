@@ -146,7 +146,7 @@ Replay Splice::finish(std::vector<LoggedChange> changes, std::vector<SectionPtr>
   contents_.section_count = sections.size();
   auto archive = std::make_unique<MemoryArchive>(std::move(segments_), std::move(changes),
                                                  std::move(sections));
-  return Replay{std::make_shared<const Reel>(std::move(contents_), std::move(archive))};
+  return Reel::make(std::move(contents_), std::move(archive));
 }
 
 }  // namespace afterimage

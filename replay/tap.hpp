@@ -5,10 +5,12 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include <afterimage/recorder.hpp>
 #include <afterimage/replay.hpp>
 #include <afterimage/result.hpp>
 
@@ -29,9 +31,20 @@ struct Instalment {
   Dropped dropped;  ///< Since the recording began.
 };
 
+/// The recorder that a tap is on.
+struct Tapped {
+  Header header;
+  int tick_rate = 0;
+  std::size_t max_bytes = 0;
+  std::function<void()> stop;  ///< Follows the recorder if it moves, and may outlive it.
+};
+
 /// Takes a recording as it is made. It is called on the feed's thread, and must not wait.
 class Tap {
  public:
+  /// Fails if the recorder has had a tick, has a tap or is not recording.
+  [[nodiscard]] static Result<Tapped> attach(Recorder& recorder, std::shared_ptr<Tap> tap);
+
   virtual ~Tap() = default;
 
   /// Comes after the first tick, then after each second of ticks, and before `end`.
@@ -43,14 +56,6 @@ class Tap {
   virtual bool full() const = 0;
   /// A warning for the recorder to pass on. Each is given once.
   virtual std::optional<std::string> warning() = 0;
-};
-
-/// The recorder that a tap is on.
-struct Tapped {
-  Header header;
-  int tick_rate = 0;
-  std::size_t max_bytes = 0;
-  std::function<void()> stop;  ///< Follows the recorder if it moves, and may outlive it.
 };
 
 }  // namespace afterimage

@@ -194,7 +194,7 @@ Replay Tape::finish() && {
   contents_.section_count = arena_.sections().size();
   auto archive =
       std::make_unique<MemoryArchive>(std::move(segments_), arena_.log(), arena_.sections());
-  return Replay{std::make_shared<const Reel>(std::move(contents_), std::move(archive))};
+  return Reel::make(std::move(contents_), std::move(archive));
 }
 
 }  // namespace afterimage

@@ -58,7 +58,7 @@ Result<> Viewpoint::draw(const Replay& replay, const Picture& from, const Pictur
   Picture part_after;
   afterimage::draw(*sink, replay, without(before, waited_, part_before),
                    without(to, waiting_, part_after), passage);
-  const Result<> played = tuner_.play(replay.reel(), *sink);
+  const Result<> played = tuner_.play(Reel::of(replay), *sink);
 
   const std::optional<ActorIndex> visited = std::exchange(destination, std::nullopt);
   if (const Picture::Body* body = visited ? to.find(*visited) : nullptr) {

@@ -20,7 +20,7 @@ class Viewpoint {
 
   /// Reads what the channels need for a frame at `tick`.
   Result<> cue(const Replay& replay, Tick tick, bool jump) {
-    return tuner_.cue(replay.reel(), *sink, tick, !jump);
+    return tuner_.cue(Reel::of(replay), *sink, tick, !jump);
   }
 
   /// Draws the frame that was cued. Of the bodies that are not really arriving, it spawns only

@@ -34,8 +34,7 @@ class ContainerReader {
           std::ranges::transform(layout_.sections, keys.begin(), &Layout::Section::key);
           auto archive = std::make_unique<FileArchive>(std::move(front_.chain), std::move(layout_),
                                                        contents_.names.size());
-          return Container{.replay = Replay{std::make_shared<const Reel>(std::move(contents_),
-                                                                         std::move(archive))},
+          return Container{.replay = Reel::make(std::move(contents_), std::move(archive)),
                            .is_signed = front_.is_signed,
                            .digest = to_hex(last_link),
                            .size = size_,
@@ -174,7 +173,7 @@ Result<Container> open_container(const std::filesystem::path& path, Key key) {
 }
 
 Result<> read_through(const Replay& replay, const Progress& progress) {
-  const Reel& reel = replay.reel();
+  const Reel& reel = Reel::of(replay);
   const auto discard = [](const auto& /*value*/) {};
 
   Result<> sound = reel.block_log().map(discard);

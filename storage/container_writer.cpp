@@ -129,7 +129,7 @@ class ContainerWriter {
 }  // namespace
 
 Result<Bytes> write_container(const Replay& replay, Key key, const Progress& progress) {
-  return ContainerWriter{replay.reel(), progress}.write(key);
+  return ContainerWriter{Reel::of(replay), progress}.write(key);
 }
 
 Result<Receipt> save_container(const Replay& replay, const std::filesystem::path& path, Key key,

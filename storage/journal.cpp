@@ -130,11 +130,15 @@ class Journal::Scribe final : public Tap {
   bool full_ = false;
 };
 
+Result<Journal> Journal::start(Recorder& recorder, std::filesystem::path path, Key key) {
+  return start(recorder, std::move(path), key, {});
+}
+
 Result<Journal> Journal::start(Recorder& recorder, std::filesystem::path path, Key key,
                                std::string server) {
   Journal journal;
   journal.scribe_ = std::make_shared<Scribe>();
-  return recorder.attach(journal.scribe_).map([&](Tapped&& tapped) {
+  return Tap::attach(recorder, journal.scribe_).map([&](Tapped&& tapped) {
     journal.stop_recorder_ = std::move(tapped.stop);
     if (tapped.header.server.empty()) {
       tapped.header.server = std::move(server);

@@ -21,7 +21,7 @@ class BorrowedArchive final : public Archive {
   }
 
  private:
-  const Archive& archive() const { return owner_.reel().archive(); }
+  const Archive& archive() const { return Reel::of(owner_).archive(); }
 
   Replay owner_;
 };
@@ -32,10 +32,9 @@ Replay with_server(const Replay& replay, const std::string& server) {
   if (server.empty() || !replay.header().server.empty()) {
     return replay;
   }
-  Contents contents = replay.reel().contents();
+  Contents contents = Reel::of(replay).contents();
   contents.header.server = server;
-  return Replay{
-      std::make_shared<const Reel>(std::move(contents), std::make_unique<BorrowedArchive>(replay))};
+  return Reel::make(std::move(contents), std::make_unique<BorrowedArchive>(replay));
 }
 
 }  // namespace afterimage

@@ -88,7 +88,7 @@ Store::Future<Receipt> Store::save(std::function<Result<Replay>()> make) {
       WorkQueue::Line::slow);
 }
 
-Store::Future<Receipt> Store::import_file(std::function<Bytes()> read) {
+Store::Future<Receipt> Store::save_bytes(std::function<Bytes()> read) {
   return state_->post([read = std::move(read)](Keeper& keeper) { return keeper.keep(read()); },
                       WorkQueue::Line::slow);
 }

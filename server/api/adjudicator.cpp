@@ -58,7 +58,7 @@ double usual_reach_of(const FeedState::Body& body) {
 class Adjudicator {
  public:
   Adjudicator(const plugin::Attack& attack, Game& game)
-      : attack_{&attack}, game_{&game}, feed_{&state_of(game.feed())} {}
+      : attack_{&attack}, game_{&game}, feed_{&FeedState::of(game.feed())} {}
 
   Outcome<plugin::Verdict> judge(bool is_melee) {
     return read_lists()

@@ -99,7 +99,7 @@ void Archivist::import_file(const Outcome<std::shared_ptr<Parcel>>& file, const 
     answer(file.error());
     return;
   }
-  errands_->await(store_->import_file([parcel = *file] { return parcel->open(); }),
+  errands_->await(store_->save_bytes([parcel = *file] { return parcel->open(); }),
                   [answer](const Result<Receipt>& receipt) { answer(outcome_of(receipt)); });
 }
 

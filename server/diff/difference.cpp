@@ -83,13 +83,13 @@ Result<ChannelStarts> first_keyframes(const Replay& replay) {
   std::set<NameId> seen;
   for (Tick tick = replay.first_tick();
        seen.size() < replay.channels().size() && tick <= replay.last_tick();) {
-    const Result<SegmentPtr> segment = replay.reel().segment_at(tick);
+    const Result<SegmentPtr> segment = Reel::of(replay).segment_at(tick);
     if (!segment) {
       return fail(segment.error());
     }
     for (const auto& record : (*segment)->records) {
       if (seen.insert(record.channel).second && starts_keyframe(record.role)) {
-        starts.emplace(replay.reel().name(record.channel), record.tick);
+        starts.emplace(Reel::of(replay).name(record.channel), record.tick);
       }
     }
     tick = (*segment)->range.last() + 1;

@@ -35,7 +35,7 @@ std::optional<std::string> Witness::label(std::optional<ActorIndex> actor) const
 
 std::string Witness::in_words(const StoredValue& value) const {
   if (const auto* name = std::get_if<NameId>(&value)) {
-    return fmt::format(R"("{}")", replay_->reel().name(*name));
+    return fmt::format(R"("{}")", Reel::of(*replay_).name(*name));
   }
   const auto* actor = std::get_if<ActorIndex>(&value);
   return actor ? label(*actor).value_or("") : fmt::to_string(std::get<double>(value));
@@ -45,7 +45,7 @@ Facts Witness::tracks() const {
   Facts facts;
   for (const auto& [key, value] : now_.tracks) {
     if (const auto owner = label(key.owner); owner && !in_words(value).empty()) {
-      facts[{*owner, std::string{replay_->reel().name(key.name)}}] = in_words(value);
+      facts[{*owner, std::string{Reel::of(*replay_).name(key.name)}}] = in_words(value);
     }
   }
   return facts;
@@ -78,7 +78,7 @@ Facts Witness::happenings() const {
   for (const LoggedChange& change : changes.subspan(now_.blocks->cursor_after(tick - 1))) {
     const BlockPos at = now_.anchor + change.at;
     facts[{the_world, fmt::format("the block at {},{},{}", at.x, at.y, at.z)}] =
-        fmt::format("it became {}", replay_->reel().name(change.became));
+        fmt::format("it became {}", Reel::of(*replay_).name(change.became));
   }
   return facts;
 }
@@ -87,7 +87,7 @@ Facts Witness::records(const ChannelStarts& starts) const {
   const RecordList<NameId>& records = now_.segment->records;
   Facts facts;
   for (const auto& record : records.in(now_.playhead.tick, now_.playhead.tick)) {
-    const std::string_view channel = replay_->reel().name(record.channel);
+    const std::string_view channel = Reel::of(*replay_).name(record.channel);
     const auto start = starts.find(channel);
     const bool is_checksum = record.role == RecordRole::checksum;
     if ((start != starts.end() && record.tick <= start->second) ||

@@ -18,7 +18,7 @@ constexpr double lead_up = 250;
 Result<> read_marks(const Replay& replay, const RecordedMark& attack, Circumstances& found) {
   const Tick first = attack.tick - std::llround(ticks_in(lead_up, replay));
   const Tick last = attack.tick + std::llround(ticks_in(knockback_delay, replay));
-  return replay.reel().for_each_segment(first, last, [&](const SegmentPtr& segment) {
+  return Reel::of(replay).for_each_segment(first, last, [&](const SegmentPtr& segment) {
     for (const RecordedMark& mark : segment->marks_in(first, last)) {
       if (mark.actor == attack.actor) {
         found.struck += mark.kind == marks::attack && mark.tick == attack.tick ? 1 : 0;

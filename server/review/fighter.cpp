@@ -33,7 +33,7 @@ Result<std::vector<Reading>> pings_around(const Replay& replay, ActorIndex index
     for (const auto& [key, tick, value] : segment->tracks) {
       const double* number = std::get_if<double>(&value);
       if (key.owner != index || !number || tick > last ||
-          replay.reel().name(key.name) != tracks::ping) {
+          Reel::of(replay).name(key.name) != tracks::ping) {
         continue;
       }
       if (tick <= first) {
@@ -46,7 +46,7 @@ Result<std::vector<Reading>> pings_around(const Replay& replay, ActorIndex index
       }
     }
   };
-  return replay.reel().for_each_segment(first, last, gather).map([&] { return readings; });
+  return Reel::of(replay).for_each_segment(first, last, gather).map([&] { return readings; });
 }
 
 Fighter::Ping judge_ping(const std::vector<Reading>& readings, Tick hit) {
@@ -94,7 +94,7 @@ Result<> Fighter::read_path(Tick hit, double others_ping) {
   const Tick first = std::max(hit - span, scene.first);
   const Tick last = std::min(hit + span, scene.last);
 
-  return replay_->reel().for_each_segment(first, last, [&](const SegmentPtr& segment) {
+  return Reel::of(*replay_).for_each_segment(first, last, [&](const SegmentPtr& segment) {
     const Tick end = std::min(last, segment->range.last());
     for (Tick tick = std::max(first, segment->range.first); tick <= end; ++tick) {
       if (const Run* run = segment->run_at(index_, tick)) {
@@ -110,7 +110,7 @@ Result<> Fighter::read_path(Tick hit, double others_ping) {
 }
 
 Result<> Fighter::read_tracks(Tick tick) {
-  const Reel& reel = replay_->reel();
+  const Reel& reel = Reel::of(*replay_);
   return reel.for_each_segment(tick, tick, [&](const SegmentPtr& segment) {
     for (const TrackChange& change : segment->tracks) {
       if (change.key.owner == index_ && change.tick <= tick) {

@@ -19,7 +19,7 @@ GroundWriter::GroundWriter(Replay replay, Document& document)
       sections_{document, "sections"},
       layout_{document, "layout"},
       changes_{document, "changes"},
-      written_(replay_.reel().contents().section_count) {}
+      written_(Reel::of(replay_).contents().section_count) {}
 
 void GroundWriter::enter(const Scene& scene) {
   leave();

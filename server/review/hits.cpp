@@ -201,12 +201,12 @@ Result<std::optional<Hit>> examine(const Replay& replay, const RecordedMark& att
 Result<std::vector<Hit>> find_hits(const Replay& replay, const Progress& progress) {
   const std::vector<std::string> labels = labels_of(replay);
   std::vector<Hit> hits;
-  for (const TickRange& range : replay.reel().contents().segments) {
+  for (const TickRange& range : Reel::of(replay).contents().segments) {
     if (progress) {
       progress(static_cast<double>(range.first - replay.first_tick()) /
                static_cast<double>(replay.ticks()));
     }
-    const Result<SegmentPtr> segment = replay.reel().segment_at(range.first);
+    const Result<SegmentPtr> segment = Reel::of(replay).segment_at(range.first);
     if (!segment) {
       return fail(segment.error());
     }

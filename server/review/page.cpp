@@ -75,7 +75,7 @@ class PageSink final : public Sink {
  private:
   void play_through(const Progress& progress) {
     Playback playback{replay_, *this};
-    for (const TickRange& segment : replay_.reel().contents().segments) {
+    for (const TickRange& segment : Reel::of(replay_).contents().segments) {
       if (document_->ok() && !play_segment(playback, segment)) {
         motion_.flush();
       }

@@ -68,12 +68,12 @@ std::optional<Uuid> subject_of(const Header& header) {
 
 Result<Deposit> describe(Entry entry, const Replay& replay, Parts parts) {
   // With the ground that `split` read and the segments that `cover_of` does, this is all of it.
-  if (const auto changes = replay.reel().block_log(); !changes) {
+  if (const auto changes = Reel::of(replay).block_log(); !changes) {
     return fail(changes.error());
   }
   std::vector<Cover> scenes;
   for (const Scene& scene : replay.scenes()) {
-    Result<Cover> cover = cover_of(replay.reel(), scene);
+    Result<Cover> cover = cover_of(Reel::of(replay), scene);
     if (!cover) {
       return fail(cover.error());
     }

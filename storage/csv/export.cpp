@@ -79,9 +79,9 @@ Result<> export_trace(const Replay& replay, const std::filesystem::path& path,
     return fail(file.error());
   }
   RowWriter rows{replay};
-  for (const TickRange& range : replay.reel().contents().segments) {
+  for (const TickRange& range : Reel::of(replay).contents().segments) {
     Result<> written =
-        replay.reel().segment_at(range.first).and_then([&](const SegmentPtr& segment) {
+        Reel::of(replay).segment_at(range.first).and_then([&](const SegmentPtr& segment) {
           return rows.write(*segment, *file).map_error(naming(path));
         });
     if (!written) {

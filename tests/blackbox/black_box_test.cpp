@@ -289,13 +289,13 @@ TEST_CASE("callers share one box, and the most generous wins each setting") {
   game.run(100);
   {
     BlackBox other{game.feed, {.window = 120s, .radius = 8, .max_entities = 9000}};
-    CHECK(game.box.settings() ==
+    CHECK(game.box.options() ==
           BlackBoxOptions{.window = 120s, .radius = 96, .max_entities = 9000});
     CHECK(other.usage().ticks == 100);
     other.hide(player("Ann").uuid);
     must(other.capture(game.ann, {}, [](const Snapshot&) { FAIL("its caller is gone"); }));
   }
-  CHECK(game.box.settings() == BlackBoxOptions{.window = 10s, .radius = 96});
+  CHECK(game.box.options() == BlackBoxOptions{.window = 10s, .radius = 96});
   CHECK(game.capture().ticks() == 101);
 }
 

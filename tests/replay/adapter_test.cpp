@@ -144,7 +144,7 @@ TEST_CASE("listed parameters are kept on change, and read at any tick in any ord
   CHECK(fails_with(feed.commit(Tick{ticks}), "team/Red Team/score"));
 
   const Replay replay = must(recorder.stop());
-  REQUIRE(replay.reel().contents().segments.size() > 1);
+  REQUIRE(Reel::of(replay).contents().segments.size() > 1);
   for (int n = ticks - 1; n >= 0; n -= 199) {
     const auto read = [&](Holder<ActorIndex> holder, std::string_view name) {
       return must(replay.parameter(holder, name, Tick{n}));
@@ -157,7 +157,7 @@ TEST_CASE("listed parameters are kept on change, and read at any tick in any ord
     REQUIRE_FALSE(read(Match{}, "crowd"));
     REQUIRE_FALSE(read(ActorIndex{0}, "score"));
   }
-  CHECK(must(replay.reel().segment_at({}))->tracks.size() < ticks / 10);
+  CHECK(must(Reel::of(replay).segment_at({}))->tracks.size() < ticks / 10);
 }
 
 TEST_CASE("hooks run at the start, for each body that is placed, and after each frame") {

@@ -88,7 +88,7 @@ TEST_CASE("any mix of seeks, steps and speeds leaves each channel as the game ha
   must(recorder.follow(bank.ledgers.emplace_back(bank.feed, "late", 2s).channel));
   must(bank.run(400));
   const Replay replay = must(recorder.stop());
-  REQUIRE(replay.reel().contents().segments.size() >= 3);
+  REQUIRE(Reel::of(replay).contents().segments.size() >= 3);
 
   Auditor auditor;
   Playback playback{replay, auditor};
@@ -319,12 +319,12 @@ TEST_CASE("after ticks are lost, play and simulation pick up at the next keyfram
   Recorder recorder = bank.record();
   must(bank.run(900));
   const Replay whole = must(recorder.stop());
-  const Contents& contents = whole.reel().contents();
+  const Contents& contents = Reel::of(whole).contents();
   REQUIRE(contents.segments.size() >= 4);
   Splice splice{contents};
   for (const TickRange range : contents.segments) {
     if (range != contents.segments[1]) {
-      splice.add(*must(whole.reel().segment_at(range.first)));
+      splice.add(*must(Reel::of(whole).segment_at(range.first)));
     }
   }
   const Replay holed = std::move(splice).finish({}, {});
@@ -345,8 +345,8 @@ TEST_CASE("damaged records are refused, or decode to ones that are safe to play"
   Recorder recorder = bank.record();
   must(bank.run(4));
   const Replay replay = must(recorder.stop());
-  const Contents& contents = replay.reel().contents();
-  const Bytes whole = must(replay.reel().archive().segment(0));
+  const Contents& contents = Reel::of(replay).contents();
+  const Bytes whole = must(Reel::of(replay).archive().segment(0));
   int refused = 0;
   for (std::size_t place = 0; place < std::min<std::size_t>(whole.size(), 250); ++place) {
     Bytes damaged = whole;

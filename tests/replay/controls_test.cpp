@@ -160,20 +160,19 @@ TEST_CASE("a recording too long to keep decoded is searched for marks only once"
     }
   });
   constexpr std::size_t past_the_cache = std::size_t{24} << 20;
-  Contents contents = stretch.reel().contents();
+  Contents contents = Reel::of(stretch).contents();
   const TickRange second = contents.segments.at(1);
   const std::size_t copies =
-      past_the_cache / must(stretch.reel().segment_at(second.first))->memory();
+      past_the_cache / must(Reel::of(stretch).segment_at(second.first))->memory();
   contents.segments.resize(1);
   while (contents.segments.size() <= copies) {
     contents.segments.push_back({contents.segments.back().last() + 1, second.ticks});
   }
   contents.scenes.back().last = contents.segments.back().last();
-  auto archive = std::make_unique<RepeatingArchive>(stretch.reel().archive());
+  auto archive = std::make_unique<RepeatingArchive>(Reel::of(stretch).archive());
   const std::size_t& reads = archive->reads;
   Screen screen;
-  Playback playback{Replay{std::make_shared<const Reel>(std::move(contents), std::move(archive))},
-                    screen};
+  Playback playback{Reel::make(std::move(contents), std::move(archive)), screen};
 
   must(playback.seek({1000}));
   CHECK(fails_with(Controls{playback}.next("lap"), "no later lap"));

@@ -112,8 +112,8 @@ TEST_CASE("a ghost leaves behind chat, the arena and everybody else") {
         std::vector<RecordedMark>{{{.kind = marks::death, .actor = ActorIndex{}}, Tick{115}}});
   CHECK(must(run.last(tracks::main_hand, ActorIndex{}, Tick{110})) == Value<ActorIndex>{"stick"});
   CHECK(must(run.last(tracks::mount, ActorIndex{}, Tick{120})) == Value<ActorIndex>{});
-  CHECK(std::ranges::count(run.reel().contents().names, "bow") == 0);
-  CHECK(must(run.reel().archive().block_changes()).empty());
+  CHECK(std::ranges::count(Reel::of(run).contents().names, "bow") == 0);
+  CHECK(must(Reel::of(run).archive().block_changes()).empty());
 
   CHECK(fails_with(extract_ghost(replay, ActorIndex{2}), "no such actor"));
   CHECK(fails_with(extract_ghost(replay, {}, Tick{120}, Tick{110}), "before its first"));

@@ -56,7 +56,7 @@ TEST_CASE("linear play shows what a random game did") {
 TEST_CASE("any mix of seeks, steps and speeds ends as linear play does") {
   const auto seed = GENERATE(11U, 12U, 13U, 14U);
   const Replay replay = random_game(seed, 70, 600).replay;
-  REQUIRE(replay.reel().contents().segments.size() >= 3);
+  REQUIRE(Reel::of(replay).contents().segments.size() >= 3);
   const auto linear = play_through(replay);
 
   std::mt19937 random{seed};
@@ -96,8 +96,8 @@ TEST_CASE("playing backwards visits the states of playing forwards") {
 
 TEST_CASE("a damaged segment is refused, or decodes to one that is safe to play") {
   const Replay replay = random_game(31, 6, 60).replay;
-  const Contents& contents = replay.reel().contents();
-  const Bytes whole = must(replay.reel().archive().segment(0));
+  const Contents& contents = Reel::of(replay).contents();
+  const Bytes whole = must(Reel::of(replay).archive().segment(0));
   const auto decode = [&](ByteView bytes) {
     return decode_segment(bytes, contents.segments[0], contents.names, contents.actors.size());
   };

@@ -58,7 +58,7 @@ TEST_CASE("thinning stays within its tolerance, and uses most of it") {
   const std::vector<Sample> samples = wander(random, 11'000);
   const Replay replay =
       recording_of(samples, {.position_tolerance = blocks, .angle_tolerance = degrees});
-  REQUIRE(replay.reel().contents().segments.size() > 1);
+  REQUIRE(Reel::of(replay).contents().segments.size() > 1);
 
   double furthest = 0;
   double widest = 0;
@@ -82,8 +82,8 @@ TEST_CASE("thinning a curve leaves few numbers that are not zero") {
     sample.position = {20 * std::sin(turn), 0, 20 * std::cos(turn)};
   }
   const auto cost = [&](double tolerance) {
-    const Bytes bytes =
-        must(recording_of(circle, {.position_tolerance = tolerance}).reel().archive().segment(0));
+    const Bytes bytes = must(
+        Reel::of(recording_of(circle, {.position_tolerance = tolerance})).archive().segment(0));
     return std::ranges::count_if(bytes, [](std::uint8_t byte) { return byte != 0; });
   };
   CHECK(cost(0.05) * 4 < cost(0));

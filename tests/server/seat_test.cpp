@@ -175,20 +175,19 @@ Replay fragile(const Replay& sound, const bool& broken) {
 
     Result<Bytes> segment(std::size_t index) const override {
       return *broken ? fail(Errc::corrupt, "a block is damaged")
-                     : sound.reel().archive().segment(index);
+                     : Reel::of(sound).archive().segment(index);
     }
     Result<std::vector<LoggedChange>> block_changes() const override {
-      return sound.reel().archive().block_changes();
+      return Reel::of(sound).archive().block_changes();
     }
     Result<SectionPtr> section(std::size_t index) const override {
-      return sound.reel().archive().section(index);
+      return Reel::of(sound).archive().section(index);
     }
 
     Replay sound;
     const bool* broken;
   };
-  return Replay{std::make_shared<const Reel>(sound.reel().contents(),
-                                             std::make_unique<Fragile>(sound, broken))};
+  return Reel::make(Reel::of(sound).contents(), std::make_unique<Fragile>(sound, broken));
 }
 
 TEST_CASE("a player is returned from a playback that fails") {

@@ -163,7 +163,8 @@ TEST_CASE("a journal plays and recovers as its recording plays, and does not cha
     CHECK(marks(replay) == marks(alone));
     CHECK(replay.mark_counts() == alone.mark_counts());
   }
-  CHECK(saved.replay.reel().contents().segments.size() == alone.reel().contents().segments.size());
+  CHECK(Reel::of(saved.replay).contents().segments.size() ==
+        Reel::of(alone).contents().segments.size());
 }
 
 TEST_CASE("channels come back whole from a journal, its recovery and the finished file") {

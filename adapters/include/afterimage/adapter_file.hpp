@@ -18,7 +18,7 @@ namespace afterimage {
 [[nodiscard]] Result<Adapter> find_adapter(const std::filesystem::path& folder,
                                            std::string_view game, std::string_view version);
 
-/// config/adapters/minecraft.toml, as it was built in.
+/// `adapters/minecraft.toml`, as it was built in. It lasts as long as the program.
 const Adapter& minecraft_adapter();
 
 }  // namespace afterimage

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -18,6 +19,7 @@
 namespace afterimage {
 
 class Ring;
+struct SnapshotState;
 
 /// What one caller asks of the black box. A value out of its range is brought into it.
 struct BlackBoxOptions {
@@ -36,6 +38,7 @@ struct BlackBoxOptions {
   friend bool operator==(const BlackBoxOptions&, const BlackBoxOptions&) = default;
 };
 
+/// What the box now holds, to set beside its options.
 struct BlackBoxUsage {
   std::int64_t ticks = 0;  ///< How far back a capture could now go.
   std::size_t bytes = 0;
@@ -66,28 +69,30 @@ struct CaptureOptions {
 };
 
 /// Narrows a capture to what one player was shown. Either test may be left empty, to pass all.
+/// They run on the thread that calls `Snapshot::cut`.
 struct Sieve {
   /// An actor that fails is left out of that tick as if they were hidden.
   std::function<bool(const Uuid& actor, Tick tick)> actor;
   std::function<bool(const Mark& mark, Tick tick)> mark;
 };
 
-/// A capture that has yet to be cut. It is immutable and cheap to copy, and outlives its box.
+/// A capture that has yet to be cut. It is immutable and cheap to copy, any thread may use it,
+/// and it outlives its box.
 class Snapshot {
  public:
-  struct State;
-
-  explicit Snapshot(std::shared_ptr<const State> state) : state_{std::move(state)} {}
-
   /// This is the slow part, so call it on another thread. Fails if the window is empty.
   [[nodiscard]] Result<Replay> cut(const Sieve& sieve = {}) const;
 
  private:
-  std::shared_ptr<const State> state_;
+  friend class BlackBox;
+
+  explicit Snapshot(std::shared_ptr<const SnapshotState> state) : state_{std::move(state)} {}
+
+  std::shared_ptr<const SnapshotState> state_;
 };
 
 /// One caller's share in a feed's black box, which keeps the last minute from the next commit on.
-/// A feed has one box, for as long as any share lives; each of its settings is the most generous
+/// A feed has one box, for as long as any share lives; each of its options is the most generous
 /// that a living share asks for.
 ///
 /// Use it on the feed's thread. If it outlives the feed, captures fail and do no harm.
@@ -113,7 +118,7 @@ class BlackBox {
   void flush();
 
   /// Those in force, for all callers.
-  BlackBoxOptions settings() const;
+  BlackBoxOptions options() const;
   BlackBoxUsage usage() const;
 
  private:

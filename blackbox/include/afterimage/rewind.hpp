@@ -85,8 +85,8 @@ std::string_view to_string(Rejection rejection);
 using Verdict = tl::expected<Impact, Rejection>;
 
 /// Reads the last moments of a feed out of its black box, as playback would show them. It knows
-/// the ticks that were committed, and only those actors whom the box keeps. That takes in
-/// those who are hidden from captures.
+/// the ticks that were committed, and only those actors whom the box keeps. That takes in those who
+/// are hidden from captures.
 ///
 /// Use it on the feed's thread. It costs nothing until it is asked. Once the feed or every share in
 /// its box is gone, it knows nobody.

@@ -24,7 +24,8 @@ struct Correction {
   friend bool operator==(const Correction&, const Correction&) = default;
 };
 
-/// Checks where one client says that it is. It is a plain value, and cannot fail.
+/// Checks where one client says that it is. It is a plain value, for one thread at a time, and
+/// cannot fail.
 class Referee {
  public:
   explicit Referee(Vec3 start, const RefereeOptions& options = {})

@@ -65,7 +65,7 @@ Result<Footprint> footprint_of(const Replay& replay, const Scene& scene, BlockPo
       treading.add(BlockPos::containing(to_point(frame.position, anchor)));
     }
   };
-  const Reel& reel = replay.reel();
+  const Reel& reel = Reel::of(replay);
   return reel.block_log()
       .map(add_changes)
       .and_then([&] { return reel.for_each_segment(scene.first, scene.last, add_bodies); })

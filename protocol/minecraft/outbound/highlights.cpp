@@ -127,7 +127,7 @@ Result<Highlights> find_highlights(const Playback& playback) {
       spotter.see(mark);
     }
   };
-  return replay.reel()
+  return Reel::of(replay)
       .for_each_segment(replay.first_tick(), replay.last_tick(), look_through)
       .map([&] { return std::move(spotter).take(); });
 }

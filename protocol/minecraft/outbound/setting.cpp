@@ -174,7 +174,7 @@ Result<Setting> survey(const Replay& replay, const Scene& scene) {
     if (tick < unseen) {
       continue;
     }
-    const auto segment = replay.reel().segment_at(tick);
+    const auto segment = Reel::of(replay).segment_at(tick);
     if (!segment) {
       return fail(segment.error());
     }

@@ -7,7 +7,7 @@
 namespace afterimage {
 
 /// What is particular to one game: what to leave out, and which of its numbers to record. It is
-/// plain data, most often read from a file by `<afterimage/adapter_file.hpp>`.
+/// plain data, safe on any thread, and most often read by `<afterimage/adapter_file.hpp>`.
 struct Adapter {
   struct Parameter {
     std::string name;

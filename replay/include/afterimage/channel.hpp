@@ -85,6 +85,7 @@ struct EncodedEvent {
 
 /// A listener that records each event. Subscribe it last, and to cancelled events too.
 /// `encode(event)` gives an `EncodedEvent`, and is called only while the channel is recording.
+/// The listener is called on the feed's thread, and must not outlive `channel`.
 template <class Encode>
 auto event_tap(Channel& channel, Encode encode) {
   return [&channel, encode = std::move(encode)](const auto& event) {
@@ -96,6 +97,7 @@ auto event_tap(Channel& channel, Encode encode) {
 }
 
 /// A stand-in for `send(peer, bytes)` that also records, as type 0, all that goes to one peer.
+/// It is called on the feed's thread, and must not outlive `channel`.
 template <class Peer, class Send>
 auto peer_tap(Channel& channel, Peer tapped, Send send) {
   return [&channel, tapped = std::move(tapped), send = std::move(send)](

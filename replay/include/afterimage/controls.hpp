@@ -12,7 +12,8 @@
 namespace afterimage {
 
 /// The buttons of a playback, the same behind a command, a hotbar or a plugin. It is only a
-/// reference, to be made where it is needed: `Controls{playback, sink}.next(marks::death)`.
+/// reference, to be made where it is needed: `Controls{playback, sink}.next(marks::death)`. Use it
+/// on the playback's thread, and not after the playback is moved or destroyed.
 ///
 /// Time is shared, so what moves it does so for all viewers, and draws at once. Each viewer has a
 /// camera of their own, and a change to it is drawn with the next frame. A control that fails
@@ -50,11 +51,13 @@ class Controls {
   /// Stops following, and takes them to an actor, who must be there.
   Result<> go_to(ActorIndex actor);
 
+  /// These three set, and `camera` gives, what `Camera` describes.
   Result<> highlight(std::optional<ActorIndex> actor);
   void reveal(bool on);
   void sounds(bool on);
   Camera camera() const;
 
+  /// Takes the viewer off the playback, or all of them.
   void leave();
 
  private:

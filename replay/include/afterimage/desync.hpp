@@ -15,9 +15,11 @@ namespace afterimage {
 
 /// A game, to be run again from a channel's records. Those last only for the call.
 struct Simulation {
-  /// Takes the state of a keyframe. Without it, the game must be as it was before the first tick.
+  /// Takes the state of a keyframe. Needed if the channel has any. If it has none, leave this
+  /// empty, and start the game as it was before the first tick.
   std::function<void(std::span<const ChannelRecord> keyframe)> restore;
-  /// Runs one tick, with those of its records that were not cancelled.
+  /// Runs one tick, with those of its records that were not cancelled. Every tick is run, even one
+  /// that the feed skipped.
   std::function<void(Tick tick, std::span<const ChannelRecord> records)> step;
   std::function<std::uint64_t()> checksum;
 };

@@ -20,6 +20,7 @@ struct FeedState;
 ///
 /// The game owns the feed, and one thread uses it and its recorders. A write that makes no sense
 /// (a removed actor, a position that is not a number) is left out, and `commit` reports it.
+/// It keeps no view that it is given.
 class Feed {
  public:
   /// `tick_rate` is ticks a second, and is kept within 1 to 1,000.
@@ -40,6 +41,7 @@ class Feed {
   /// Corrects who an actor is, all but its UUID. A recording keeps the last description.
   void describe(ActorId id, Actor actor);
   void update(ActorId id, const Sample& sample);
+  /// Moves an actor to another world.
   void transfer(ActorId id, WorldId world);
   /// The actor is gone from this tick on, though this tick's marks may still name it.
   void remove(ActorId id);
@@ -55,6 +57,7 @@ class Feed {
   /// place is in the recorder's watch, or if it has no place.
   void mark(Mark mark, WorldId world = {});
 
+  /// A block changed. Both are named as in `BlockChange`.
   void block(BlockPos at, std::string_view became, std::string_view was, WorldId world = {});
 
   /// Gives the feed a piece of ground, which `block` then keeps up to date.
@@ -73,7 +76,7 @@ class Feed {
   [[nodiscard]] Recorder record(Anchor anchor, RecorderOptions options = {});
 
  private:
-  friend FeedState& state_of(Feed& feed) { return *feed.state_; }
+  friend struct FeedState;
 
   std::unique_ptr<FeedState> state_;
 };

@@ -8,7 +8,7 @@
 namespace afterimage {
 
 /// A sink that passes every call on to another. Derive from it to change a few of them: calls that
-/// a later release adds will still get through.
+/// a later release adds will still get through. It keeps the rules of `Sink`.
 class Forwarder : public Sink {
  public:
   /// `next` must outlive it.
@@ -49,6 +49,7 @@ class Forwarder : public Sink {
   void close() override { next_->close(); }
 
  protected:
+  /// From now on, calls go to `next`, which is told nothing of those before.
   void forward_to(Sink& next) { next_ = &next; }
 
  private:

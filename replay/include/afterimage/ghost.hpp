@@ -17,8 +17,8 @@
 namespace afterimage {
 
 /// One actor as a recording of its own: its samples exactly, its tracks and its marks, and no
-/// ground, chat or other actor. It lasts from the first to the last tick, within
-/// these two, at which the actor was there, and fails if there is none. Any thread may call it.
+/// ground, chat or other actor. It lasts from the first to the last tick, within these two, at
+/// which the actor was there, and fails if there is none. Any thread may call it.
 [[nodiscard]] Result<Replay> extract_ghost(const Replay& replay, ActorIndex actor,
                                            std::optional<Tick> first = {},
                                            std::optional<Tick> last = {});

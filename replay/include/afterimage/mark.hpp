@@ -1,5 +1,8 @@
 #pragma once
 
+// What happens in a game, besides motion. All are plain data, safe on any thread.
+
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +22,7 @@ struct BasicMark {
   std::vector<double> numbers;  ///< Up to 16.
   std::string text;             ///< Up to 4,096 bytes.
 
+  /// One of `numbers`, or `otherwise` if it was left off.
   double number(std::size_t index, double otherwise = 0) const {
     return index < numbers.size() ? numbers[index] : otherwise;
   }
@@ -72,6 +76,7 @@ struct Hit {
   static constexpr int on_shield = 8;
 };
 
+/// Whether it is one of the kinds above.
 bool is_built_in(std::string_view kind);
 
 }  // namespace marks

@@ -18,6 +18,7 @@
 
 namespace afterimage {
 
+/// What `Playback::on_event` hears.
 enum class PlaybackEvent {
   started,  ///< It began to play, or was resumed.
   paused,

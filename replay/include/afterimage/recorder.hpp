@@ -18,7 +18,6 @@ namespace afterimage {
 class Channel;
 class Feed;
 class Tap;
-struct Tapped;
 
 /// The block that a recording's positions are measured from.
 struct Anchor {
@@ -106,10 +105,9 @@ class Recorder {
   void interrupt();
   void cancel();
 
-  /// For Afterimage's own use: see `<afterimage/journal.hpp>`.
-  [[nodiscard]] Result<Tapped> attach(std::shared_ptr<Tap> tap);
-
  private:
+  friend class Tap;
+
   class State;
   std::shared_ptr<State> state_;
 };

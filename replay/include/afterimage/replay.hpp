@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -67,10 +68,10 @@ struct Scene {
 /// A finished recording, of at least one tick. It is immutable and cheap to copy, and any thread
 /// may read it. It is decoded a piece at a time, into a bounded cache that all copies share, so a
 /// read fails if it meets a damaged piece. `<afterimage/file.hpp>` turns it into bytes and back.
+///
+/// The references and views that it gives last as long as any copy of it.
 class Replay {
  public:
-  explicit Replay(std::shared_ptr<const Reel> reel) : reel_{std::move(reel)} {}
-
   const Header& header() const;
   int tick_rate() const;
   Tick first_tick() const;
@@ -78,10 +79,12 @@ class Replay {
   std::int64_t ticks() const { return last_tick() - first_tick() + 1; }
 
   std::span<const Actor> actors() const;
+  /// `index` must be one of this replay's.
   const Actor& actor(ActorIndex index) const { return actors()[static_cast<std::size_t>(index)]; }
   std::span<const Scene> scenes() const;
   /// A tick outside the recording gives the nearest scene.
   const Scene& scene_at(Tick tick) const;
+  /// Each kind of mark that it has, and how many.
   const std::map<std::string, std::uint64_t>& mark_counts() const;
   /// Each channel, and how many records it has besides keyframes and checksums.
   const std::map<std::string, std::uint64_t>& channels() const;
@@ -89,8 +92,7 @@ class Replay {
 
   /// Where an actor was, in the world's own coordinates. Absent if it was not there.
   [[nodiscard]] Result<std::optional<Sample>> sample(ActorIndex actor, Tick tick) const;
-  /// The last value of a track, at or before `tick`. With no owner it is the world's. A name lasts
-  /// as long as the replay.
+  /// The last value of a track, at or before `tick`. With no owner it is the world's.
   [[nodiscard]] Result<Value<ActorIndex>> last(std::string_view track,
                                                std::optional<ActorIndex> owner, Tick tick) const;
   /// What `Feed::offer` had been given by `tick`. The match's clock is `tracks::clock`.
@@ -100,10 +102,11 @@ class Replay {
   [[nodiscard]] Result<std::vector<RecordedMark>> marks(Tick first, Tick last) const;
   [[nodiscard]] Result<SectionPtr> section(const Scene::Ground& ground) const;
 
-  /// For Afterimage's own use.
-  const Reel& reel() const { return *reel_; }
-
  private:
+  friend class Reel;
+
+  explicit Replay(std::shared_ptr<const Reel> reel) : reel_{std::move(reel)} {}
+
   std::shared_ptr<const Reel> reel_;
 };
 

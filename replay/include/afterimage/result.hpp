@@ -7,6 +7,7 @@
 
 namespace afterimage {
 
+/// The kind of a failure, for code to act on. A later release may add more.
 enum class Errc {
   invalid,      ///< An argument or an input that makes no sense.
   limit,        ///< Something past a limit in docs/limits.md.
@@ -25,6 +26,7 @@ struct Error {
 template <class T = void>
 using Result = tl::expected<T, Error>;
 
+/// A failure, to be returned as a `Result` of any type.
 [[nodiscard]] inline tl::unexpected<Error> fail(Error error) {
   return tl::unexpected<Error>{std::move(error)};
 }

@@ -54,6 +54,7 @@ class Section {
   /// Each block once, in the order of its first cell.
   std::span<const std::string> palette() const { return palette_; }
 
+  /// `cell` must be below `volume`, here and in `block`.
   std::size_t palette_index(std::size_t cell) const {
     const std::size_t low = low_.empty() ? 0 : low_[cell];
     const std::size_t high = high_.empty() ? 0 : high_[cell];

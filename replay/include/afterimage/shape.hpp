@@ -1,6 +1,7 @@
 #pragma once
 
-// What a body is made of, for telling whether it was hit. All are plain data, in blocks.
+// What a body is made of, for telling whether it was hit. All are plain data, safe on any thread,
+// and in blocks.
 
 #include <variant>
 

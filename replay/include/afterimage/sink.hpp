@@ -25,7 +25,7 @@ struct Camera {
   friend bool operator==(const Camera&, const Camera&) = default;
 };
 
-/// What was written to a `Channel`.
+/// What was written to a `Channel`. Its views last only for the call that it is given to.
 struct ChannelRecord {
   Tick tick;
   std::string_view channel;

@@ -18,8 +18,8 @@ namespace afterimage {
 /// changes over ticks, and when the scene or the playback ends, it puts back what was there before.
 /// Everything else passes straight through.
 ///
-/// It is used on the playback's thread. Two that cover the same blocks must end in the opposite
-/// order to that in which they began.
+/// It is used on the playback's thread, and cannot fail. Two that cover the same blocks must end in
+/// the opposite order to that in which they began.
 class Solid final : public Forwarder {
  public:
   static constexpr std::size_t blocks_a_tick = 8000;

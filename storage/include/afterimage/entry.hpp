@@ -62,17 +62,20 @@ struct Search {
   /// Only what this player may watch: all that is shared, and what they are in unless it is a
   /// capture.
   std::optional<Uuid> seen_by;
-  std::size_t limit = 100;
-  /// With `seen_by`: also the captures whose header has that player as its `subject`.
+  /// With `seen_by`: also the captures whose header has their UUID as its attribute `subject`.
   bool own_captures = false;
+
+  std::size_t limit = 100;  ///< The most entries to give.
 };
 
+/// A recording out of a catalog, ready to play.
 struct Fetched {
   Entry entry;
   Replay replay;
   std::vector<std::string> warnings;  ///< Of holes in its ground, and of a signature not ours.
 };
 
+/// A recording out of a catalog, ready to send.
 struct Exported {
   std::vector<std::uint8_t> bytes;    ///< A self-contained `.aimg` file, with the same digest.
   std::vector<std::string> warnings;  ///< Of holes in its ground.

@@ -2,6 +2,8 @@
 
 // Replays as `.aimg` files, and as the same bytes for a database column. Any thread may call these;
 // they compress, hash and wait for disks, so a game should not call them from its tick.
+// They fail with `Errc::io` if the system refuses, `Errc::corrupt` if the bytes are damaged,
+// `Errc::limit` if there are too many, and `Errc::unsupported` if the format is newer.
 
 #include <cstdint>
 #include <filesystem>
@@ -15,7 +17,7 @@
 namespace afterimage {
 
 /// A secret that signs a file, so that nobody without it can edit one unnoticed. Empty for none.
-/// A signed file can be read without its key, but not checked.
+/// A signed file can be read without its key, but not checked. No call keeps the view.
 using Key = std::span<const std::uint8_t>;
 
 /// What to note down about a stored recording, to know it again.
@@ -27,11 +29,13 @@ struct Receipt {
   bool complete = true;  ///< False only from `verify`, for a journal.
 };
 
+/// What `recover` made.
 struct Recovery {
   Receipt receipt;                  ///< Of the new file.
   std::vector<std::string> losses;  ///< What could not be saved, a sentence each, for a person.
 };
 
+/// As `save` and `load`, in memory.
 [[nodiscard]] Result<std::vector<std::uint8_t>> to_bytes(const Replay& replay, Key key = {});
 [[nodiscard]] Result<Replay> from_bytes(std::vector<std::uint8_t> bytes, Key key = {});
 

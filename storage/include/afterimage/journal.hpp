@@ -25,9 +25,9 @@ class Journal {
  public:
   /// Fails if the recorder has had a tick, has a journal or is not recording. The file appears
   /// after the first tick, and never replaces one that is there. The key is copied. The recorder
-  /// stays the caller's, who may move or destroy it. `server` is for a header that names none.
+  /// stays the caller's, who may move or destroy it.
   [[nodiscard]] static Result<Journal> start(Recorder& recorder, std::filesystem::path path,
-                                             Key key = {}, std::string server = {});
+                                             Key key = {});
 
   Journal(Journal&&) noexcept = default;
   Journal& operator=(Journal&& other) noexcept;
@@ -44,7 +44,12 @@ class Journal {
   [[nodiscard]] std::future<Result<Receipt>> stop();
 
  private:
+  friend class Store;
   class Scribe;
+
+  /// `server` is for a header that names none.
+  static Result<Journal> start(Recorder& recorder, std::filesystem::path path, Key key,
+                               std::string server);
 
   Journal() = default;
 

@@ -60,14 +60,13 @@ class Store {
   Future<Receipt> save(std::function<Result<Replay>()> make);
   /// The same, for a finished `.aimg` file, which keeps its digest and its signature. All of it is
   /// checked, and a store that has a key takes only what is signed with it.
-  Future<Receipt> import_file(std::function<std::vector<std::uint8_t>()> read);
+  Future<Receipt> save_bytes(std::function<std::vector<std::uint8_t>()> read);
   /// How many saves have met a full queue.
   std::uint64_t refused() const;
 
   /// Journals a recording into the data folder, under a new id. Once the journal is finished it
-  /// goes into the catalog, and if its process dies first, what it had does. Its header is the
-  /// recorder's own, so name the server there. Call this on the feed's thread. The journal may
-  /// outlive the store, and then waits for the next one.
+  /// goes into the catalog, and if its process dies first, what it had does. Call this on the
+  /// feed's thread. The journal may outlive the store, and then waits for the next one.
   [[nodiscard]] Result<Journal> journal(Recorder& recorder) const;
 
   /// Newest first.
@@ -76,6 +75,7 @@ class Store {
   [[nodiscard]] Future<Fetched> fetch(std::string id);
   [[nodiscard]] Future<Exported> fetch_bytes(std::string id);
 
+  /// These set `Entry::pinned` and `Entry::shared`.
   Future<> pin(std::string id, bool pinned = true);
   Future<> share(std::string id, bool shared = true);
   /// Refuses one that is pinned.
