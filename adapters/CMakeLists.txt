@@ -9,4 +9,4 @@ afterimage_room(adapters
   ${CMAKE_CURRENT_BINARY_DIR}/minecraft.cpp)
 target_link_libraries(afterimage_adapters
   PUBLIC afterimage::replay
-  PRIVATE afterimage::replay_internal Boost::headers fmt::fmt PkgConfig::toml)
+  PRIVATE $<BUILD_INTERFACE:afterimage::replay_internal> fmt::fmt PkgConfig::afterimage_toml)

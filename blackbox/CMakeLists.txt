@@ -14,5 +14,5 @@ afterimage_room(blackbox
   walls.cpp)
 target_link_libraries(afterimage_blackbox
   PUBLIC afterimage::replay
-  PRIVATE afterimage::replay_internal)
+  PRIVATE $<BUILD_INTERFACE:afterimage::replay_internal>)
 target_link_libraries(afterimage_blackbox_internal INTERFACE afterimage::replay_internal)

@@ -1,12 +1,15 @@
-# The language level and warnings that all of the project's own code is built with.
+# The language level and warnings that all of the project's own code is built with. Inside
+# another project, the warnings are that project's to choose.
 function(afterimage_strict target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast
-    -Wnon-virtual-dtor -Woverloaded-virtual
-    # Designated initializers leave fields out on purpose.
-    -Wno-missing-field-initializers
-    $<$<BOOL:${AFTERIMAGE_WERROR}>:-Werror>)
+  if(PROJECT_IS_TOP_LEVEL)
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast
+      -Wnon-virtual-dtor -Woverloaded-virtual
+      # Designated initializers leave fields out on purpose.
+      -Wno-missing-field-initializers
+      $<$<BOOL:${AFTERIMAGE_WERROR}>:-Werror>)
+  endif()
   # Later, when subfolders have added their sources.
   cmake_language(EVAL CODE "cmake_language(DEFER CALL afterimage_group_by_folder ${target})")
 endfunction()
@@ -33,10 +36,16 @@ function(afterimage_room name)
   add_library(${target} STATIC ${ARGN})
   add_library(afterimage::${name} ALIAS ${target})
   afterimage_strict(${target})
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE .)
-  if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/include)
-    target_include_directories(${target} PUBLIC include)
+  set(headers ${CMAKE_CURRENT_SOURCE_DIR}/include)
+  if(IS_DIRECTORY ${headers})
+    # To another project they are system headers, as they are when installed.
+    set(system SYSTEM)
+    if(PROJECT_IS_TOP_LEVEL)
+      set(system "")
+    endif()
+    target_include_directories(${target} ${system} PUBLIC $<BUILD_INTERFACE:${headers}>)
   endif()
 
   add_library(${target}_internal INTERFACE)

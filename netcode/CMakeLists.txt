@@ -7,4 +7,4 @@ afterimage_room(netcode
   snapshot_coding.cpp)
 target_link_libraries(afterimage_netcode
   PUBLIC afterimage::replay
-  PRIVATE afterimage::replay_internal)
+  PRIVATE $<BUILD_INTERFACE:afterimage::replay_internal>)

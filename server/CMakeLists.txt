@@ -22,7 +22,7 @@ afterimage_room(server
 target_link_libraries(afterimage_server
   PUBLIC afterimage::blackbox afterimage::protocol_internal afterimage::storage_internal spdlog::spdlog
   PRIVATE Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto OpenSSL::SSL
-          PkgConfig::httplib PkgConfig::toml Threads::Threads)
+          PkgConfig::httplib PkgConfig::afterimage_toml Threads::Threads)
 
 add_subdirectory(api)
 add_subdirectory(diff)

@@ -1,6 +1,6 @@
-# Generated code is a library of its own, so that it is not held to our warnings.
+# Generated code is a target of its own, so that it is not held to our warnings.
 protobuf_generate_cpp(header_sources header_headers header.proto)
-add_library(afterimage_header STATIC ${header_sources} ${header_headers})
+add_library(afterimage_header OBJECT ${header_sources} ${header_headers})
 set_target_properties(afterimage_header PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(afterimage_header SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(afterimage_header PUBLIC protobuf::libprotobuf-lite)
@@ -21,10 +21,6 @@ afterimage_room(storage
   compression.cpp
   container_reader.cpp
   container_writer.cpp
-  csv/cells.cpp
-  csv/export.cpp
-  csv/import.cpp
-  csv/trace.cpp
   digest.cpp
   disk.cpp
   file.cpp
@@ -41,6 +37,19 @@ afterimage_room(storage
   tables.cpp)
 target_link_libraries(afterimage_storage
   PUBLIC afterimage::replay
-  PRIVATE afterimage::replay_internal afterimage_header Boost::headers fmt::fmt OpenSSL::Crypto
-          PkgConfig::pq PkgConfig::sqlite PkgConfig::zstd Threads::Threads ${AFTERIMAGE_CSV_LIBRARY})
+  PRIVATE $<BUILD_INTERFACE:afterimage::replay_internal> $<BUILD_INTERFACE:afterimage_header>
+          fmt::fmt OpenSSL::Crypto PkgConfig::afterimage_pq PkgConfig::afterimage_sqlite
+          PkgConfig::afterimage_zstd protobuf::libprotobuf-lite Threads::Threads)
 target_link_libraries(afterimage_storage_internal INTERFACE afterimage::replay_internal)
+
+# Only the program reads and writes CSV, so the library does without its dependencies.
+if(PROJECT_IS_TOP_LEVEL)
+  add_library(afterimage_csv STATIC csv/cells.cpp csv/export.cpp csv/import.cpp csv/trace.cpp)
+  afterimage_strict(afterimage_csv)
+  set_target_properties(afterimage_csv PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(afterimage_csv PRIVATE .)
+  target_link_libraries(afterimage_csv PRIVATE
+    afterimage::storage afterimage::replay_internal Boost::headers fmt::fmt
+    ${AFTERIMAGE_CSV_LIBRARY})
+  target_link_libraries(afterimage_storage_internal INTERFACE afterimage_csv)
+endif()

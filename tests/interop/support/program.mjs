@@ -177,7 +177,7 @@ export function serve(t, ...options) {
 }
 
 /**
- * The same, with more variables in its environment.
+ * The same, with more variables in its environment. There too, AFTERIMAGE names the program.
  *
  * @param {TestContext} t
  * @param {NodeJS.ProcessEnv} environment
@@ -186,7 +186,12 @@ export function serve(t, ...options) {
 export async function serveWith(t, environment, ...options) {
   const listen = options.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
   const args = ["serve", ...listen, ...options];
-  const server = new Process(program, args, scratchFolder(t), environment);
+  const server = new Process(
+    environment.AFTERIMAGE ?? program,
+    args,
+    scratchFolder(t),
+    environment,
+  );
   defer(t, async () => {
     const { status, stderr } = await server.finish("SIGTERM");
     assert(status === 0 || server.crashed, `the server ended with ${status}:\n${stderr}`);
