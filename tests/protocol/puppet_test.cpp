@@ -26,7 +26,11 @@ struct Wielder {
       in.varint();
       const std::uint8_t flags = in.byte();
       hand = flags >> 1 & 1;
-      in_use = (flags & 1) == 0 ? 0 : in_use != 0 ? in_use : held[hand];
+      if ((flags & 1) == 0) {
+        in_use = 0;
+      } else if (in_use == 0) {
+        in_use = held[hand];
+      }
     }
   }
 
