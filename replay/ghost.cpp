@@ -162,9 +162,9 @@ void Ghost::restart() {
 
 void Ghost::advance(std::chrono::nanoseconds elapsed, std::optional<Vec3> racer, bool teleported) {
   State& state = *state_;
-  elapsed = std::max(elapsed, {});
-  state.lived += elapsed;
-  state.raced += elapsed;
+  for (std::chrono::nanoseconds* clock : {&state.lived, &state.raced}) {
+    *clock += std::clamp(elapsed, {}, std::chrono::nanoseconds::max() - *clock);
+  }
   ++state.frames;
   if (racer && in_range(*racer)) {
     state.racer.move(*racer, teleported, state.now());

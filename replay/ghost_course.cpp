@@ -53,10 +53,12 @@ std::vector<GhostCourse::Node> GhostCourse::trace(const GhostPath& path) const {
       continue;
     }
     const auto tick = static_cast<double>(&waypoint - path.waypoints().data());
-    if (joined && length(waypoint.sample->position - nodes.back().at) < stillness()) {
+    const Vec3 at = waypoint.sample->position;
+    const double step = nodes.empty() ? tolerance_ : length(at - nodes.back().at);
+    if (joined && step < stillness()) {
       nodes.back().left = tick;
     } else {
-      nodes.push_back({waypoint.sample->position, tick, tick, joined});
+      nodes.push_back({at, tick, tick, joined, !joined && step > tolerance_ / 2});
     }
   }
   return nodes;
@@ -70,11 +72,11 @@ void GhostCourse::trim(std::vector<Node>& nodes, bool head_too) const {
     });
   };
   const auto tail =
-      std::prev(std::ranges::find(nodes.rbegin(), nodes.rend(), false, &Node::joined).base());
+      std::prev(std::ranges::find(nodes.rbegin(), nodes.rend(), true, &Node::sent).base());
   if (tail != nodes.begin() && is_idle(tail, nodes.end())) {
     nodes.erase(tail, nodes.end());
   }
-  const auto body = std::ranges::find(std::next(nodes.begin()), nodes.end(), false, &Node::joined);
+  const auto body = std::ranges::find(std::next(nodes.begin()), nodes.end(), true, &Node::sent);
   if (head_too && body != nodes.end() && is_idle(nodes.begin(), body)) {
     nodes.erase(nodes.begin(), body);
   }
@@ -117,8 +119,40 @@ Result<> GhostCourse::draw_lines(double margin) {
     }
   }
   start_line_ = pass_on(static_cast<std::size_t>(start - nodes_.begin()), 1, start->at);
-  finish_line_ = pass_on(static_cast<std::size_t>(finish - nodes_.begin()), 1, finish->at);
+  draw_finish(start_line_.node, static_cast<std::size_t>(finish - nodes_.begin()));
   return {};
+}
+
+/// A run may end in a shuffle to any side. So the line lies square to the way that the ghost came,
+/// and the ghost reaches it when it first gets as far.
+void GhostCourse::draw_finish(std::size_t start, std::size_t finish) {
+  const Vec3 end = nodes_[finish].at;
+  std::size_t node = finish;
+  while (node > start && nodes_[node].joined && length(end - nodes_[node].at) <= tolerance_ / 2) {
+    --node;
+  }
+  const Vec3 way = flattened(end - nodes_[node].at);
+  post_ = {end, way == Vec3{} ? way : way * (1 / length(way)), nodes_[node].along};
+  while (past_post(nodes_[node].at) < 0) {
+    ++node;
+  }
+  post_.at = nodes_[node].at;
+  finish_line_ = pass_on(node, 1, post_.at);
+}
+
+double GhostCourse::past_post(Vec3 point) const {
+  return dot(flattened(point - post_.at), post_.ahead);
+}
+
+std::optional<double> GhostCourse::finish_crossing(Vec3 from, Vec3 to) const {
+  const double before = past_post(from);
+  const double after = past_post(to);
+  return before < 0 && after > 0 ? std::optional{before / (before - after)} : std::nullopt;
+}
+
+bool GhostCourse::is_home(Vec3 point, const Pass& pass) const {
+  return pass.along >= post_.run_in && pass.distance <= tolerance_ &&
+         past_post(point) >= -stillness();
 }
 
 /// From 0 to 1 if the point is beside the leg.

@@ -9,9 +9,19 @@
 namespace afterimage {
 
 void GhostRacer::move(Vec3 to, bool teleported, double tick) {
+  const Vec3 from = position_.value_or(to);
+  const std::int64_t ticks = std::llround(tick - seen_at_);
+  teleported = teleported || is_leap(from, to, std::max<std::int64_t>(ticks, 1));
+  // The moment of crossing gives their time, and by the end of the step they may be off the course.
+  if (const auto share = teleported ? std::nullopt : course_->finish_crossing(from, to)) {
+    step(from + (to - from) * *share, false, std::lerp(seen_at_, tick, *share));
+  }
+  step(to, teleported, tick);
+}
+
+void GhostRacer::step(Vec3 to, bool teleported, double tick) {
   const Vec3 from = std::exchange(position_, to).value_or(to);
-  const double ticks = tick - std::exchange(seen_at_, tick);
-  teleported = teleported || is_leap(from, to, std::max<std::int64_t>(std::llround(ticks), 1));
+  seen_at_ = tick;
   const double stride = teleported ? 0 : length(to - from);
   if (teleported || stride > 0) {
     heading_ = teleported ? Vec3{} : to - from;
@@ -32,13 +42,8 @@ void GhostRacer::move(Vec3 to, bool teleported, double tick) {
   }
 
   // Where a course ends near its start, a few steps the wrong way would otherwise win.
-  const GhostCourse::Pass& line = course_->finish_line();
-  const double past = pass_.along - line.along;
-  if (past >= -course_->stillness() && pass_.distance <= course_->tolerance() &&
-      2 * travelled_ >= course_->blocks()) {
-    // They crossed the line during this step, as far from its end as they are now past the line.
-    const double share = past > 0 && past < stride ? past / stride : 0;
-    result_ = tick - share * ticks - line.arrived;
+  if (course_->is_home(to, pass_) && 2 * travelled_ >= course_->blocks()) {
+    result_ = tick - course_->finish_line().arrived;
   }
 }
 

@@ -26,6 +26,7 @@ class GhostRacer {
   double ticks_behind(double tick) const { return result_.value_or(pass_.ticks_before(tick)); }
 
  private:
+  void step(Vec3 to, bool teleported, double tick);
   std::optional<GhostCourse::Pass> choose(double stride) const;
 
   const GhostCourse* course_;

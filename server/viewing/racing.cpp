@@ -35,7 +35,7 @@ Result<ActorIndex> find_runner(const Viewer& viewer, const Show& show, std::stri
   auto runner = std::ranges::find_if(actors, is_viewer);
   if (!name.empty()) {
     const std::size_t found = find_word(show.labels, name).value_or(actors.size());
-    runner = actors.subspan(found).begin();
+    runner = actors.begin() + static_cast<std::ptrdiff_t>(found);
   } else if (runner == actors.end() && std::ranges::count_if(actors, &Actor::is_player) == 1) {
     runner = std::ranges::find_if(actors, &Actor::is_player);
   }

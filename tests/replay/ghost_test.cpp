@@ -222,6 +222,44 @@ TEST_CASE("the gap is how long ago the ghost was there") {
   CHECK(ghost.progress() == 1);
 }
 
+TEST_CASE("a racer finishes when they cross the line, however far past it they are next seen") {
+  Ghost ghost = must(Route{}.to({20}, 80).ghost());
+  CHECK(Route{}.to({19}, 76).to({26}, 1).race(ghost) == about(76 + 1.0 / 7 - 80));
+  CHECK(ghost.finished());
+  CHECK(Route{}.to({19.9}, 80).to({20.3}, 1).race(ghost) == about(0.25));
+
+  Route{}.to({19}, 76).teleport({26}).race(ghost);
+  CHECK_FALSE(ghost.finished());
+  Route{}.to({15}, 60).to({19, 0, 4}, 20).to({26, 0, 4}, 1).race(ghost);
+  CHECK_FALSE(ghost.finished());
+}
+
+TEST_CASE("a run that ends in a shuffle is finished by running straight through") {
+  const auto [shuffle, finish] =
+      GENERATE(table<Vec3, double>({{{-0.5}, 78}, {{0, 0, 0.4}, 85}, {{0, 0, -0.4}, 85}}));
+  const Route route = Route{}.to({20}, 80).to(Vec3{20} + shuffle, 5).wait(10);
+  Ghost ghost = must(route.ghost());
+  CHECK(ghost.duration() / 50ms == about(finish));
+  CHECK(route.race(ghost) == about(0));
+  CHECK(ghost.finished());
+  CHECK(Route{}.to({30}, 120).race(ghost) + finish == about(80, 2.01));
+  CHECK(ghost.finished());
+}
+
+TEST_CASE("no length of time takes a ghost off its run") {
+  const auto sync = GENERATE(GhostSync::time, GhostSync::none);
+  Ghost ghost = must(Route{}.to({20}, 80).ghost({.sync = sync}));
+  ghost.advance(1s);
+  for (const auto elapsed : {std::chrono::nanoseconds::max(), std::chrono::nanoseconds::min()}) {
+    ghost.advance(elapsed, Vec3{1});
+    CHECK((Tick{100} <= ghost.tick() && ghost.tick() <= Tick{180}));
+    CHECK(ghost.gap() > 24h);
+  }
+  ghost.restart();
+  ghost.advance(1s, Vec3{1});
+  CHECK(ghost.gap() / 50ms == about(16));
+}
+
 TEST_CASE("the gap is right where a course doubles back on itself") {
   Ghost ghost = must(Route{}.to({20}, 80).to({0}, 80).ghost());
   CHECK(Route{}.to({15}, 100).race(ghost) == about(40));
@@ -258,6 +296,12 @@ TEST_CASE("a fall and a checkpoint cost time, whether the ghost's or the racer's
   CHECK(clean.finished());
 }
 
+TEST_CASE("with a margin, a fall back to the start begins the run again") {
+  const Route route = Route{}.to({15}, 60).to({15, -9}, 9).teleport({}).to({20}, 80);
+  CHECK(must(route.ghost()).duration() / 50ms == about(150));
+  CHECK(must(route.ghost({.margin = 1.5})).duration() / 50ms == about(67));
+}
+
 TEST_CASE("with a margin, the lobby, the waiting and the run-up are not timed") {
   const Route route = Route{{{50, 0, 50}}}
                           .wait(20)
@@ -275,6 +319,21 @@ TEST_CASE("with a margin, the lobby, the waiting and the run-up are not timed") 
   CHECK(ghost.duration() / 50ms == about(67));
   // At a third of a block a tick, the 16.75 blocks between the lines take 50.25 ticks.
   CHECK(Route{{{1.75}}}.to({21.75}, 60).race(ghost) == about(50.25 - 67));
+}
+
+TEST_CASE("a teleport that only corrects a runner neither starts nor ends their course") {
+  const Route corrected_in_lobbies = Route{{{50, 0, 50}}}
+                                         .teleport({50, 0, 50})
+                                         .teleport({})
+                                         .to({20}, 80)
+                                         .teleport({})
+                                         .teleport({0, 0.1, 0});
+  const Route corrected_on_course =
+      Route{}.to({4}, 16).teleport({4}).to({16}, 47).teleport({16}).to({20}, 15);
+  Ghost ghost =
+      must(GENERATE_REF(corrected_in_lobbies, corrected_on_course).ghost({.margin = 1.5}));
+  CHECK(ghost.start().position == Vec3{});
+  CHECK(ghost.duration() / 50ms == about(67, 1));
 }
 
 TEST_CASE(
