@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <ranges>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -104,6 +105,21 @@ Reader parameter(Adapter::Parameter& target) {
   };
 }
 
+/// Of two with one name, only the first's tolerance would count.
+Reader parameters(std::vector<Adapter::Parameter>& target) {
+  return [&target](const toml::node& node, const std::string& key) {
+    return list_of(target, parameter)(node, key).and_then([&]() -> Result<> {
+      std::set<std::string_view> names;
+      for (const Adapter::Parameter& listed : target) {
+        if (!names.insert(listed.name).second) {
+          return fail_at(node.source(), fmt::format("{} has {} twice", key, listed.name));
+        }
+      }
+      return {};
+    });
+  };
+}
+
 Result<AdapterFile> read_adapter(const toml::table& table) {
   AdapterFile file;
   Adapter& adapter = file.adapter;
@@ -117,15 +133,20 @@ Result<AdapterFile> read_adapter(const toml::table& table) {
                 {"hide", table_of({{"kinds", list_of(adapter.hidden, word)},
                                    {"if_invisible", list_of(adapter.hidden_if_invisible, word)}})},
                 {"record", table_of({{"clock", clock},
-                                     {"match", list_of(adapter.match, parameter)},
-                                     {"team", list_of(adapter.team, parameter)},
-                                     {"actor", list_of(adapter.actor, parameter)}})}});
+                                     {"match", parameters(adapter.match)},
+                                     {"team", parameters(adapter.team)},
+                                     {"actor", parameters(adapter.actor)}})}});
   return read(table, "").and_then([&]() -> Result<AdapterFile> {
     if (file.game.empty()) {
       return fail(Errc::invalid, R"(it must name its game, as game = "NAME" on its first line)");
     }
     if (!file.covers(file.from)) {
       return must_be(*table["to"].node(), "to", "no earlier than from");
+    }
+    if (adapter.clock &&
+        std::ranges::count(adapter.match, tracks::clock, &Adapter::Parameter::name) > 0) {
+      return fail_at(table["record"]["match"].node()->source(),
+                     "record.match cannot have clock, the name that record.clock is kept under");
     }
     return std::move(file);
   });

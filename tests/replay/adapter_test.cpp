@@ -65,6 +65,8 @@ TEST_CASE("a fault in an adapter is named, with its file and line") {
       {"hide.kinds = [1]", "hide.kinds must be named in quotes"},
       {"hide.kinds = ['a ']", "no space at either end"},
       {"record.match = ['Score']", "record.match must be named with 1 to 64 of a-z"},
+      {"record.team = ['a', {name = 'a', tolerance = 1}]", "line 2: record.team has a twice"},
+      {"record.match = ['clock']\nrecord.clock = 'time'", "record.match cannot have clock"},
       {"record.clock = {tolerance = 1}", "record.clock must be named"},
       {"record.clock = {name = 'a', tolerance = nan}", "must be a number, and not negative"},
       {"record.clock = {name = 'a', tolerance = '0,5'}", "must be a number, and not negative"},
