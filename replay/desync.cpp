@@ -18,12 +18,15 @@ class Rehearsal {
 
   bool has_compared() const { return has_compared_; }
 
-  std::optional<Desync> run(const Segment& segment, Tick tick) {
+  Result<std::optional<Desync>> run(const Segment& segment, Tick tick) {
     read(segment, tick);
     in_step_ = in_step_ && std::ranges::none_of(segment.marks_in(tick, tick), [](const auto& mark) {
                  return mark.kind == Splice::gap_mark;
                });
-    if (resets_ && simulation_->restore) {
+    if (resets_ && !simulation_->restore) {
+      return fail(Errc::invalid, "that channel has keyframes, so a simulation needs a restore");
+    }
+    if (resets_) {
       simulation_->restore(keyframe_);
       in_step_ = true;
       agreed_ = tick;
@@ -99,8 +102,8 @@ Result<std::optional<Desync>> find_desync(const Replay& replay, std::string_view
       return fail(segment.error());
     }
     for (Tick tick = range.first; tick <= range.last(); ++tick) {
-      if (const std::optional<Desync> desync = rehearsal.run(**segment, tick)) {
-        return desync;
+      if (auto found = rehearsal.run(**segment, tick); !found || *found) {
+        return found;
       }
     }
   }

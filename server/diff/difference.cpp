@@ -45,6 +45,16 @@ std::string_view name_of(Pose pose) {
   return names[static_cast<std::size_t>(pose)];
 }
 
+Found compare_descriptions(const Actor& a, const Actor& b) {
+  const auto named = [](std::string_view name) { return name.empty() ? "nothing" : name; };
+  Tally tally;
+  tally.compare("kind", a.kind, b.kind);
+  tally.compare("item", named(a.item), named(b.item));
+  tally.compare("block", named(a.block), named(b.block));
+  tally.compare("baby", a.baby, b.baby);
+  return tally.found;
+}
+
 Found compare_samples(const Sample& a, const Sample& b, double slack) {
   Tally tally;
   tally.compare("x", a.position.x, b.position.x);
@@ -168,9 +178,10 @@ class Comparison {
     if (a == nullptr || b == nullptr) {
       return tally.found;
     }
-    tally.compare("kind", first_.replay().actor(*one).kind, second_.replay().actor(*other).kind);
-    if (tally.found || *a == *b) {
-      return tally.found;
+    if (Found found =
+            compare_descriptions(first_.replay().actor(*one), second_.replay().actor(*other));
+        found || *a == *b) {
+      return found;
     }
     // One angle, rounded to two sizes of step, is not a difference.
     const auto [fine, coarse] = std::minmax({first_.look_step(*one), second_.look_step(*other)});

@@ -310,6 +310,8 @@ TEST_CASE("a faithful simulation has no desync, and a fault is found at its tick
   CHECK(fails_with(find_desync(replay, "log", from_the_start), "no checksum after a keyframe"));
   from_the_start.restore = nullptr;
   CHECK_FALSE(must(find_desync(replay, "log", from_the_start)));
+  // The first keyframe stands in for records, so without it even a faithful one would differ.
+  CHECK(fails_with(find_desync(replay, "slow", from_the_start), "needs a restore"));
   CHECK(fails_with(find_desync(replay, "lag", from_the_start), "no channel \"lag\""));
   CHECK(fails_with(find_desync(replay, "log", {}), "needs a step"));
 }

@@ -81,6 +81,13 @@ TEST_CASE("the first difference is named by its tick, subject and field") {
         "7 Bob, presence: there / not there");
   CHECK(with([](Twist t) { t.feed.add(entity("cow", ""), {}); }) ==
         "7 cow, presence: not there / there");
+  const auto bob_as = [&](const Actor& actor) {
+    return with([&](Twist t) { t.feed.describe(t.bob, actor); });
+  };
+  CHECK(bob_as({.kind = "bot", .name = "Bob"}) == "0 Bob, kind: minecraft:player / bot");
+  CHECK(bob_as({.name = "Bob", .item = "egg"}) == "0 Bob, item: nothing / egg");
+  CHECK(bob_as({.name = "Bob", .block = "sand"}) == "0 Bob, block: nothing / sand");
+  CHECK(bob_as({.name = "Bob", .baby = true}) == "0 Bob, baby: false / true");
   CHECK(with([](Twist t) { t.feed.set(t.bob, "ammo", 2.0); }) == "7 Bob, ammo: 3 / 2");
   CHECK(with([](Twist t) { t.feed.set(t.bob, tracks::mount, {}); }) ==
         "7 Bob, mount: Ann / nothing");
