@@ -110,10 +110,11 @@ class Umpire {
     }
 
     Umpire umpire{rules, wake, *feed, *attacker, attack.seen, *heading};
-    umpire.origin_ = attack.origin.value_or(umpire.eyes_of(*attacker));
-    if (!in_range(umpire.origin_)) {
+    const Vec3 eyes = umpire.eyes_of(*attacker);
+    if (!in_range(eyes)) {
       return reject(Rejection::malformed);
     }
+    umpire.origin_ = attack.origin.value_or(eyes);
     if (attack.origin && !umpire.is_origin_true()) {
       return reject(Rejection::false_origin);
     }

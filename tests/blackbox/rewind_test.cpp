@@ -137,6 +137,10 @@ TEST_CASE_METHOD(Butts, "an attack of numbers that make no sense is malformed") 
   rules = {.physique = [](auto&&...) { return Physique{inside_out}; }};
   CHECK(shoot(aim(20)) == "malformed");
   CHECK(strike(aim(20)) == "malformed");
+
+  rules = {.physique = [](auto&&...) { return Physique{.eye_height = not_a_number}; }};
+  CHECK(shoot(aim(20)) == "malformed");
+  CHECK(shoot({ann, 20, Vec3{8.5, eye_level, 0.5}, {0, 0, 1}}) == "malformed");
 }
 
 TEST_CASE_METHOD(Butts, "an origin must be near where the attacker's eyes lately were") {
