@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "columns.hpp"
 #include "limits.hpp"
 
 namespace afterimage::netcode {
@@ -67,11 +68,6 @@ Tick read_age(ByteReader& in, Tick now) {
   return now - static_cast<std::int64_t>(in.at_most(2 * max_tick));
 }
 
-std::int64_t read_within(ByteReader& in, std::int64_t most) {
-  const std::int64_t value = in.zigzag();
-  return in.require(-most <= value && value <= most) ? value : 0;
-}
-
 /// Most games count it in small whole numbers. Each is sent as one more, and 0 says that a float
 /// follows.
 void write_health(ByteWriter& out, float health) {
@@ -107,8 +103,7 @@ void write_changes(ByteWriter& out, Parts parts, const Frame& from, const Frame&
   }
   for (const auto& [part, steps] : angles) {
     if (parts.has(part)) {
-      // The short way round.
-      out.zigzag((to.*steps - from.*steps + turn + turn / 2) % turn - turn / 2);
+      out.zigzag(nearest_turn(to.*steps - from.*steps, turn));
     }
   }
   if (parts.has(Part::state)) {
@@ -129,7 +124,7 @@ void read_changes(ByteReader& in, Parts parts, Frame& frame, int turn) {
   for (const auto& [part, steps] : angles) {
     if (parts.has(part)) {
       frame.*steps =
-          static_cast<std::uint16_t>((frame.*steps + read_within(in, turn) + turn) % turn);
+          static_cast<std::uint16_t>(into_turn(frame.*steps + read_within(in, turn), turn));
     }
   }
   if (parts.has(Part::state)) {
