@@ -124,7 +124,7 @@ Result<AdapterFile> read_adapter(const toml::table& table) {
   AdapterFile file;
   Adapter& adapter = file.adapter;
   const auto clock = [&](const toml::node& node, const std::string& key) {
-    return parameter(adapter.clock.emplace())(node, key);
+    return parameter(adapter.clock.emplace(Adapter::Parameter{}))(node, key);
   };
   const Reader read =
       table_of({{"game", word(file.game)},

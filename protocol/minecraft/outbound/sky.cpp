@@ -33,7 +33,7 @@ void Sky::track(std::string_view name, const Value<ActorIndex>& value) {
 }
 
 void Sky::enter() {
-  sent_.emplace();
+  sent_ = Outlook{};
   age_ = 0;
 }
 
