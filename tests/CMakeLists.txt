@@ -28,6 +28,7 @@ endfunction()
 
 add_subdirectory(blackbox)
 add_subdirectory(docs)
+add_subdirectory(fuzz)
 add_subdirectory(netcode)
 add_subdirectory(protocol)
 add_subdirectory(protocol/inbound)
