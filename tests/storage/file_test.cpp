@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <array>
 #include <csignal>
+#include <future>
 #include <iterator>
 #include <numeric>
 #include <random>
@@ -47,6 +49,24 @@ TEST_CASE("random recordings come back from their bytes unchanged") {
         must(replay.marks(replay.first_tick(), replay.last_tick())));
   CHECK(back.mark_counts() == replay.mark_counts());
   CHECK(must(to_bytes(back)) == bytes);
+}
+
+TEST_CASE("threads that play one file at once are each shown all of it") {
+  const Folder folder;
+  const Replay replay = random_game(5, 6, 400).replay;
+  must(save(replay, folder / "a.aimg"));
+  const Replay shared = must(open_container(folder / "a.aimg", {})).replay;
+
+  std::array<std::future<std::vector<Screen::State>>, 4> viewings;
+  for (auto& viewing : viewings) {
+    viewing = std::async(std::launch::async, [shared] {
+      return read_through(shared) ? play_through(shared) : std::vector<Screen::State>{};
+    });
+  }
+  const std::vector<Screen::State> alone = play_through(replay);
+  for (auto& viewing : viewings) {
+    CHECK(viewing.get() == alone);
+  }
 }
 
 TEST_CASE("the header, actors, ground and losses come back whole, whatever their bytes") {

@@ -16,7 +16,11 @@ const root = path.resolve(import.meta.dirname, "../../..");
 export const program = path.resolve(root, process.env.AFTERIMAGE ?? "build/release/afterimage");
 
 /** A sanitizer's usual status is 1, which would pass for an error that the program reported. */
-const sanitizerOptions = { ASAN_OPTIONS: "exitcode=70", UBSAN_OPTIONS: "exitcode=70" };
+const sanitizerOptions = {
+  ASAN_OPTIONS: "exitcode=70",
+  UBSAN_OPTIONS: "exitcode=70",
+  TSAN_OPTIONS: "exitcode=70:halt_on_error=1",
+};
 
 /** A running program, and what it has printed so far. */
 class Process {
