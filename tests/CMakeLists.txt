@@ -26,6 +26,7 @@ function(afterimage_tests name)
     PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:")
 endfunction()
 
+add_subdirectory(bench)
 add_subdirectory(blackbox)
 add_subdirectory(docs)
 add_subdirectory(fuzz)

@@ -1,0 +1,143 @@
+#include <array>
+#include <chrono>
+#include <filesystem>
+#include <random>
+
+#include <unistd.h>
+
+#include <afterimage/controls.hpp>
+#include <afterimage/file.hpp>
+#include <afterimage/playback.hpp>
+
+#include "crowd.hpp"
+#include "measure.hpp"
+#include "support/allocations.hpp"
+
+namespace afterimage::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t fighters = 50;
+
+/// They swing and hit all the time, and build at their feet. One dies near the end.
+Replay record_melee(std::size_t minutes, std::size_t block_changes) {
+  constexpr std::array blocks{"minecraft:cobblestone", "minecraft:oak_planks", "minecraft:cobweb"};
+  Crowd crowd{fighters, 0};
+  Feed feed;
+  const std::vector<ActorId> ids = crowd.enter(feed);
+  Recorder recorder{feed, {}, {.max_block_changes = block_changes, .max_duration = 24h}};
+  for (const ActorId id : ids) {
+    must(recorder.follow(id));
+  }
+
+  std::mt19937 random{1};
+  std::map<BlockPos, const char*> built;
+  std::size_t changes = 0;
+  const std::size_t ticks = minutes * 1200;
+  for (std::size_t tick = 0; tick < ticks; ++tick) {
+    crowd.tick();
+    for (const std::size_t i : crowd.changed()) {
+      feed.update(ids[i], crowd.samples()[i]);
+    }
+    feed.mark({.kind = marks::swing, .actor = ids[random() % fighters]});
+    feed.mark({marks::attack, ids[random() % fighters], ids[random() % fighters]});
+    if (tick == ticks - 100) {
+      feed.mark(
+          {.kind = marks::death, .actor = ids.front(), .text = "Player0 was slain by Player1"});
+    }
+
+    std::map<BlockPos, const char*> laid;
+    while (changes + laid.size() < block_changes * (tick + 1) / ticks) {
+      const BlockPos feet = BlockPos::containing(crowd.samples()[random() % fighters].position);
+      laid[feet + BlockPos{.y = static_cast<std::int64_t>(random() % 8)}] = blocks[random() % 3];
+    }
+    for (const auto& [at, block] : laid) {
+      const char*& there = built[at];
+      const char* was = std::exchange(there, there ? nullptr : block);
+      must(recorder.block(at, there ? there : "minecraft:air", was ? was : "minecraft:air"));
+      ++changes;
+    }
+    must(feed.commit({static_cast<std::int64_t>(tick)}));
+  }
+  return must(recorder.stop());
+}
+
+/// Takes in all that it is told, as cheaply as can be.
+struct Tally final : Sink {
+  void spawn(ActorIndex /*index*/, const Actor& /*actor*/, const Sample& /*sample*/) override {
+    ++bodies;
+  }
+  void block(BlockPos /*at*/, std::string_view /*block*/) override { ++blocks; }
+
+  std::size_t bodies = 0;
+  std::size_t blocks = 0;
+};
+
+/// Opens the file, and has `reach(playback, tick)` get to each of `count` ticks, evenly spread.
+double open_and(const std::filesystem::path& file, std::int64_t count, auto reach) {
+  Laps laps;
+  for (std::int64_t n = 0; n < count; ++n) {
+    laps.time([&] {
+      const Replay replay = must(load(file));
+      const Tick tick = replay.first_tick() + replay.ticks() * (2 * n + 1) / (2 * count);
+      Tally tally;
+      Playback playback{replay, tally};
+      reach(playback, tick);
+      insist(playback.tick() == tick && tally.bodies == fighters && tally.blocks > 0,
+             "the playback is not where it should be");
+    });
+  }
+  return laps.mean();
+}
+
+/// Of playing the first minute, for the first time and then again.
+std::array<double, 2> count_allocations(const Replay& replay) {
+  Tally tally;
+  Playback playback{replay, tally};
+  std::array<double, 2> counts{};
+  for (double& count : counts) {
+    must(playback.seek(replay.first_tick()));
+    const std::size_t before = testing::allocations();
+    for (int n = 0; n < 1200; ++n) {
+      must(playback.advance(50ms));
+    }
+    count = static_cast<double>(testing::allocations() - before);
+  }
+  return counts;
+}
+
+}  // namespace
+
+Figures measure_playback(std::size_t minutes, std::size_t block_changes) {
+  const std::filesystem::path file =
+      std::filesystem::temp_directory_path() / ("afterimage-" + std::to_string(getpid()) + ".aimg");
+  must(save(record_melee(minutes, block_changes), file));
+
+  Figures figures{{"file_bytes", static_cast<double>(std::filesystem::file_size(file))}};
+  figures["seek"] =
+      open_and(file, 200, [](Playback& playback, Tick tick) { must(playback.seek(tick)); });
+  figures["from_start"] = open_and(file, 10, [](Playback& playback, Tick tick) {
+    do {
+      must(playback.advance(50ms));
+    } while (playback.tick() < tick);
+  });
+
+  const double heap = heap_in_use();
+  const Replay replay = must(load(file));
+  Tally tally;
+  Playback playback{replay, tally};
+  must(playback.seek(replay.first_tick()));
+  figures["open_bytes"] = heap_in_use() - heap;
+
+  Laps next;
+  next.time([&] { must(Controls{playback}.next(marks::death)); });
+  figures["next_death"] = next.mean();
+
+  const auto [cold, warm] = count_allocations(must(load(file)));
+  figures.insert({{"cold_allocations", cold}, {"warm_allocations", warm}});
+  std::filesystem::remove(file);
+  return figures;
+}
+
+}  // namespace afterimage::bench
