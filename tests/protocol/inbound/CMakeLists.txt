@@ -11,4 +11,4 @@ afterimage_tests(inbound
     packets.cpp
     realm_test.cpp
     traits_test.cpp
-  LINK afterimage::protocol_internal PkgConfig::deflate PkgConfig::zip)
+  LINK afterimage::adapters afterimage::protocol_internal PkgConfig::deflate PkgConfig::zip)

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <afterimage/adapter_file.hpp>
 #include <afterimage/feed.hpp>
 
 #include "minecraft/inbound/decoder.hpp"
@@ -52,7 +53,7 @@ class Connection : public Packets {
   Kinds mark_kinds();
 
  private:
-  Feed feed_;
+  Feed feed_{20, minecraft_adapter()};
   minecraft::Realm realm_{feed_};
   minecraft::Decoder decoder_;
   std::optional<Recorder> recorder_;
