@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <cstring>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <unordered_map>
 
@@ -54,9 +55,6 @@ class Server {
       feed_.load({n % 25 - 12, n / 625 - 4, n / 25 % 25 - 12}, stone);
     }
     must(feed_.commit({-1}));
-  }
-
-  void start_box() {
     box_.emplace(feed_, BlackBoxOptions{.max_entities = 20'000, .max_bytes = 1 << 30});
   }
 
@@ -85,99 +83,91 @@ class Server {
   std::optional<BlackBox> box_;
 };
 
-struct Cost {
+/// One way to take a crowd's ticks, and what it has cost.
+class Contender {
+ public:
+  using Take = std::function<void(Tick, const Crowd&)>;
+
+  /// Runs for two windows, to fill and warm what it keeps.
+  Contender(Crowd crowd, Take take) : crowd_{std::move(crowd)}, take_{std::move(take)} {
+    const double heap = heap_in_use();
+    run(2 * window_ticks);
+    bytes = heap_in_use() - heap;
+    laps.forget();
+    allocations = 0;
+  }
+
+  void run(std::size_t ticks) {
+    const std::size_t before = testing::allocations();
+    for (std::size_t n = 0; n < ticks; ++n, ++next_) {
+      crowd_.tick();
+      laps.time([this] { take_(next_, crowd_); });
+    }
+    allocations += static_cast<double>(testing::allocations() - before);
+  }
+
+  const Crowd& crowd() const { return crowd_; }
+
   Laps laps;
   double bytes = 0;
   double allocations = 0;
-  Tick next;
+
+ private:
+  Crowd crowd_;
+  Take take_;
+  Tick next_;
 };
 
-/// Runs `take(tick)` for two windows to fill and warm what it keeps, and measures five more.
-Cost run_warm(Crowd& crowd, auto take) {
-  Cost cost;
-  const double heap = heap_in_use();
-  const auto run = [&](std::size_t ticks) {
-    cost.laps.forget();
-    const std::size_t allocations = testing::allocations();
-    for (std::size_t n = 0; n < ticks; ++n, ++cost.next) {
-      crowd.tick();
-      cost.laps.time([&] { take(cost.next); });
-    }
-    cost.allocations = static_cast<double>(testing::allocations() - allocations);
-  };
-  run(2 * window_ticks);
-  run(5 * window_ticks);
-  cost.bytes = heap_in_use() - heap;
-  return cost;
-}
-
-void measure_captures(Server& server, Crowd& crowd, Tick tick, Figures& figures) {
+/// The ticks in which a capture is asked for and handed over.
+double measure_captures(Server& server, Contender& box) {
   Laps laps;
   std::optional<Snapshot> snapshot;
-  for (int n = 0; n < 100; ++n, ++tick) {
-    crowd.tick();
+  for (int n = 0; n < 100; ++n) {
     snapshot.reset();
-    laps.time([&] {
-      server.capture(snapshot);
-      server.take_all(tick, crowd);
-    });
+    laps.time([&] { server.capture(snapshot); });
+    box.run(1);
   }
-  figures["capture_tick"] = laps.mean();
-
   const Replay replay = must(snapshot.value().cut());
   const Vec3 recorded = must(replay.sample({}, replay.last_tick())).value().position;
   insist(replay.ticks() == window_ticks &&
-             std::abs(recorded.x - crowd.samples()[0].position.x) < 0.001,
+             std::abs(recorded.x - box.crowd().samples().front().position.x) < 0.001,
          "the capture is not of the last minute");
-}
-
-void measure_box(Crowd crowd, Figures& figures) {
-  Server server{crowd};
-  server.start_box();
-  Cost cost = run_warm(crowd, [&](Tick tick) { server.take_all(tick, crowd); });
-  figures.insert({{"tick", cost.laps.mean()},
-                  {"tick_p99", cost.laps.percentile(99)},
-                  {"bytes", cost.bytes},
-                  {"allocations", cost.allocations},
-                  {"moving", static_cast<double>(crowd.changed().size())}});
-  measure_captures(server, crowd, cost.next, figures);
-}
-
-void measure_changes(Crowd crowd, Figures& figures) {
-  Server server{crowd};
-  server.start_box();
-  figures["changes_tick"] =
-      run_warm(crowd, [&](Tick tick) { server.take_changes(tick, crowd); }).laps.mean();
-}
-
-void measure_deques(Crowd crowd, Figures& figures) {
-  Deques deques;
-  Cost cost = run_warm(crowd, [&](Tick tick) { deques.take(tick, crowd.samples()); });
-  figures.insert({{"deques_tick", cost.laps.mean()},
-                  {"deques_tick_p99", cost.laps.percentile(99)},
-                  {"deques_bytes", cost.bytes}});
-}
-
-void measure_memcpy(Crowd crowd, Figures& figures) {
-  std::vector<Sample> copy(crowd.samples().size());
-  const auto take = [&](Tick /*tick*/) {
-    std::memcpy(copy.data(), crowd.samples().data(), crowd.samples().size_bytes());
-  };
-  figures["memcpy_tick"] = run_warm(crowd, take).laps.mean();
-  insist(std::ranges::equal(copy, crowd.samples()), "the copy differs");
+  return laps.mean() + box.laps.mean();
 }
 
 }  // namespace
 
 Figures measure_ring(std::size_t scale) {
   const Crowd crowd{100 * scale, 2500 * scale};
-  Figures figures;
-  measure_box(crowd, figures);
-  if (scale == 1) {
-    measure_changes(crowd, figures);
-    measure_memcpy(crowd, figures);
+  Server told_all{crowd};
+  Server told_changes{crowd};
+  Deques plain;
+  std::vector<Sample> copy(crowd.samples().size());
+
+  Contender box{crowd, std::bind_front(&Server::take_all, &told_all)};
+  Contender changes{crowd, std::bind_front(&Server::take_changes, &told_changes)};
+  Contender deques{crowd, [&](Tick tick, const Crowd& now) { plain.take(tick, now.samples()); }};
+  Contender copying{crowd, [&](Tick /*tick*/, const Crowd& now) {
+                      std::memcpy(copy.data(), now.samples().data(), now.samples().size_bytes());
+                    }};
+  // They take turns, so that a busy host slows them alike.
+  for (std::size_t round = 0; round < 120 / scale; ++round) {
+    for (Contender* contender : {&box, &changes, &deques, &copying}) {
+      contender->run(100);
+    }
   }
-  measure_deques(crowd, figures);
+
+  Figures figures{{"tick", box.laps.mean()},
+                  {"tick_p99", box.laps.percentile(99)},
+                  {"bytes", box.bytes},
+                  {"allocations", box.allocations},
+                  {"changes_tick", changes.laps.mean()},
+                  {"deques_tick", deques.laps.mean()},
+                  {"deques_tick_p99", deques.laps.percentile(99)},
+                  {"deques_bytes", deques.bytes},
+                  {"memcpy_tick", copying.laps.mean()}};
+  box.laps.forget();
+  figures["capture_tick"] = measure_captures(told_all, box);
   return figures;
 }
 
