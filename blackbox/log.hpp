@@ -7,8 +7,6 @@
 // Instead each commit restates a few bodies in turn, so a reader who starts `restating_cycle`
 // commits early knows them all.
 
-#include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -16,8 +14,7 @@
 #include <afterimage/model.hpp>
 #include <afterimage/section.hpp>
 
-#include "bytes.hpp"
-#include "frame.hpp"
+#include "motion.hpp"
 #include "strip.hpp"
 
 namespace afterimage {
@@ -34,7 +31,23 @@ enum class Record : std::uint8_t {
   block,
   section,  ///< World, place, and whether it takes the next retired section.
   channel,  ///< Role, name, whether it is keyed, type, bytes.
+  nudges,   ///< A count, then that many `Nudged`.
   motion,   ///< From here up, it is this plus the zigzag of the slot less the last motion's.
+};
+
+/// The commonest motion: a `Motion::Nudge`, and above it the slot less the last motion's. It is
+/// logged as this machine stores it.
+struct Nudged {
+  static constexpr std::uint32_t most_step = 255;
+
+  Nudged() = default;
+  Nudged(std::uint32_t step, Motion::Nudge nudge)
+      : bits{step << 24 | static_cast<std::uint32_t>(nudge)} {}
+
+  std::uint32_t step() const { return bits >> 24; }
+  Motion::Nudge nudge() const { return Motion::Nudge{bits & 0xFF'FFFF}; }
+
+  std::uint32_t bits = 0;
 };
 
 enum class Standing : std::uint8_t { absent, alive, dead, spectating, hidden, hidden_but_alive };
@@ -55,72 +68,6 @@ constexpr bool has_motion(Standing standing) {
 inline int look_steps_of(const Actor& actor) {
   return actor.is_player() ? 4096 : 256;
 }
-
-/// A body's last frame and stride, from which writer and reader guess its next alike. A change is a
-/// byte with a bit for each field that is not as guessed, then the differences.
-class Motion {
- public:
-  const Frame& frame() const { return frame_; }
-
-  void write(const Frame& next, ByteWriter& out) {
-    const Fields guess = guessed();
-    const Fields actual = fields_of(next);
-    unsigned mask = 0;
-    for (std::size_t i = 0; i < guess.size(); ++i) {
-      mask |= (actual[i] != guess[i] ? 1U : 0U) << i;
-    }
-    out.fixed(static_cast<std::uint8_t>(mask));
-    for (; mask != 0; mask &= mask - 1) {
-      const auto i = static_cast<std::size_t>(std::countr_zero(mask));
-      out.zigzag(actual[i] - guess[i]);
-    }
-    move_to(next);
-  }
-
-  void read(ByteReader& in) {
-    Fields f = guessed();
-    for (unsigned mask = in.fixed<std::uint8_t>(); mask != 0; mask &= mask - 1) {
-      f[static_cast<std::size_t>(std::countr_zero(mask))] += in.zigzag();
-    }
-    const auto narrow = [](std::int64_t field) { return static_cast<std::uint16_t>(field); };
-    move_to({{f[0], f[1], f[2]},
-             narrow(f[3]),
-             narrow(f[4]),
-             narrow(f[5]),
-             narrow(f[6]),
-             std::bit_cast<float>(static_cast<std::uint32_t>(f[7]))});
-  }
-
-  /// After a first frame, which says nothing of speed.
-  void halt() { stride_ = {}; }
-
- private:
-  using Fields = std::array<std::int64_t, 8>;
-
-  static Fields fields_of(const Frame& frame) {
-    const auto [x, y, z] = frame.position;
-    return {x,           y,          z,           frame.yaw,
-            frame.pitch, frame.head, frame.state, std::bit_cast<std::uint32_t>(frame.health)};
-  }
-
-  Fields guessed() const {
-    Fields fields = fields_of(frame_);
-    for (std::size_t axis = 0; axis < stride_.size(); ++axis) {
-      fields[axis] += stride_[axis];
-    }
-    return fields;
-  }
-
-  void move_to(const Frame& next) {
-    for (std::size_t axis = 0; axis < stride_.size(); ++axis) {
-      stride_[axis] = next.position[axis] - frame_.position[axis];
-    }
-    frame_ = next;
-  }
-
-  Frame frame_;
-  Millimetres stride_{};
-};
 
 /// Where one commit starts in each of the log's rows.
 struct Commit {

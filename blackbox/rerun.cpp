@@ -1,6 +1,7 @@
 #include "rerun.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace afterimage {
@@ -118,14 +119,23 @@ void Rerun::read_commit() {
   ByteReader in{ByteView{bytes_}.subspan(cursor_.bytes - bytes_start_, end - cursor_.bytes)};
 
   constexpr auto motion = static_cast<std::uint64_t>(Record::motion);
-  for (std::int64_t moved = 0; !in.rest().empty();) {
+  std::int64_t moved = 0;
+  Motion unknown;  // Until a body is restated its motion is nonsense, and nobody looks at it.
+  const auto next_to_move = [&](std::int64_t step) -> Motion& {
+    moved += step;
+    unsettled_.push_back(static_cast<std::size_t>(moved));
+    Body& body = slot(unsettled_.back());
+    return body.actor ? body.motion : unknown = {};
+  };
+  while (!in.rest().empty()) {
     if (const std::uint64_t head = in.varint(); head >= motion) {
-      // Until a body is restated this is nonsense, and nobody looks at it.
-      moved += from_zigzag(head - motion);
-      Body& body = slot(static_cast<std::size_t>(moved));
-      unsettled_.push_back(static_cast<std::size_t>(moved));
-      Motion unknown;
-      (body.actor ? body.motion : unknown).read(in);
+      next_to_move(from_zigzag(head - motion)).read(in);
+    } else if (static_cast<Record>(head) == Record::nudges) {
+      for (std::size_t n = in.varint(); n > 0; --n) {
+        Nudged nudged;
+        std::memcpy(&nudged.bits, in.raw(sizeof nudged).data(), sizeof nudged);
+        next_to_move(nudged.step()).follow(nudged.nudge());
+      }
     } else {
       read_record(static_cast<Record>(head), in);
     }

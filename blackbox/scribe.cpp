@@ -70,9 +70,7 @@ void Scribe::write(Tick tick, bool whole) {
       write_body(index, has_turn(index));
     }
   } else {
-    for (const std::uint32_t index : feed_->touched) {
-      write_body(index, has_turn(index));
-    }
+    write_touched(turn);
     for (std::size_t index = turn; index < slots_.size(); index += restating_cycle) {
       if (!feed_->bodies[index].touched) {
         write_body(static_cast<std::uint32_t>(index), true);
@@ -175,6 +173,40 @@ Standing Scribe::standing_of(const Slot& slot, const Body& body) {
   return body.sample.presence == Presence::alive ? Standing::alive : Standing::dead;
 }
 
+inline bool Scribe::has_only_moved(const Slot& slot, const Body& body) {
+  return slot.standing == Standing::alive && body.sample.presence == Presence::alive &&
+         !body.revised && !body.leaving && body.world == slot.world &&
+         !hides(body.hiding, body.sample.flags);
+}
+
+/// `write_body` for each, with a short cut for those who are walking along.
+void Scribe::write_touched(std::size_t turn) {
+  for (const std::uint32_t index : feed_->touched) {
+    const Body& body = feed_->bodies[index];
+    Slot& slot = slots_[index];
+    const bool restate = index % restating_cycle == turn;
+    const std::uint32_t step = index - last_moved_;
+    if (!restate && step <= Nudged::most_step && has_only_moved(slot, body)) {
+      if (const auto nudge = slot.motion.nudge_to(to_frame(body.sample, {}, slot.look_steps))) {
+        nudges_.emplace_back(step, *nudge);
+        last_moved_ = index;
+        continue;
+      }
+    }
+    write_body(index, restate);
+  }
+  write_nudges();
+}
+
+void Scribe::write_nudges() {
+  if (!nudges_.empty()) {
+    start(Record::nudges, nudges_.size());
+    out_.raw(
+        {reinterpret_cast<const std::uint8_t*>(nudges_.data()), std::span{nudges_}.size_bytes()});
+    nudges_.clear();
+  }
+}
+
 void Scribe::write_body(std::uint32_t index, bool restate) {
   const Body& body = feed_->bodies[index];
   Slot& slot = slots_[index];
@@ -210,6 +242,7 @@ void Scribe::write_body(std::uint32_t index, bool restate) {
 
 void Scribe::write_motion(std::uint32_t index, Slot& slot, const Frame& frame) {
   if (frame != slot.motion.frame()) {
+    write_nudges();
     const std::int64_t step = std::int64_t{index} - std::exchange(last_moved_, index);
     out_.varint(static_cast<std::uint64_t>(Record::motion) + to_zigzag(step));
     slot.motion.write(frame, out_);

@@ -29,7 +29,9 @@ class Scribe {
   /// The memory of all the descriptions, and of all the retired sections, that it has logged.
   std::size_t described() const { return described_; }
   std::size_t retired() const { return retired_; }
-  std::size_t memory() const { return slots_.capacity() * sizeof(Slot) + out_.capacity(); }
+  std::size_t memory() const {
+    return slots_.capacity() * sizeof(Slot) + out_.capacity() + nudges_.capacity() * sizeof(Nudged);
+  }
 
  private:
   using Body = FeedState::Body;
@@ -49,7 +51,10 @@ class Scribe {
   void seat(Slot& slot, Slot::Seat seat);
   void share_out_seats();
   static Standing standing_of(const Slot& slot, const Body& body);
+  static bool has_only_moved(const Slot& slot, const Body& body);
 
+  void write_touched(std::size_t turn);
+  void write_nudges();
   void write_body(std::uint32_t index, bool restate);
   void write_motion(std::uint32_t index, Slot& slot, const Frame& frame);
   void write_whole(std::uint32_t index, Slot& slot, const Body& body);
@@ -78,6 +83,7 @@ class Scribe {
   std::size_t retired_ = 0;
 
   ByteWriter out_;
+  std::vector<Nudged> nudges_;  // Those that have yet to go into `out_`.
   std::uint32_t last_moved_ = 0;
   std::vector<const Body*> leavers_;
   std::vector<std::array<std::int64_t, 3>> near_players_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include <afterimage/feed.hpp>
@@ -20,6 +21,25 @@ Result<> check(const FeedState& feed, WorldId world) {
 Body* writable(FeedState& feed, ActorId id) {
   const Result<Body*> body = feed.touch(id);
   return feed.allow(body) ? *body : nullptr;
+}
+
+/// A game may update everybody at every tick, so what seldom happens is kept out of that path.
+[[gnu::cold, gnu::noinline]] void refuse_update(FeedState& feed, ActorId id, const Sample& sample) {
+  if (writable(feed, id) != nullptr) {
+    feed.allow(check(sample));
+  }
+}
+
+/// As `==`, but by the numbers' bits, which takes fewer branches. Zero and minus zero differ.
+bool is_same(const Sample& a, const Sample& b) {
+  const auto unlike = []<class T>(T x, T y) {
+    return std::bit_cast<BitsOf<T>>(x) ^ std::bit_cast<BitsOf<T>>(y);
+  };
+  return (unlike(a.position.x, b.position.x) | unlike(a.position.y, b.position.y) |
+          unlike(a.position.z, b.position.z)) == 0 &&
+         (unlike(a.yaw, b.yaw) | unlike(a.pitch, b.pitch) | unlike(a.health, b.health)) == 0 &&
+         a.head_yaw == b.head_yaw && a.pose == b.pose && a.flags == b.flags &&
+         a.presence == b.presence;
 }
 
 void describe_body(const FeedState& feed, Body& body, Actor actor) {
@@ -151,11 +171,16 @@ void Feed::describe(ActorId id, Actor actor) {
 }
 
 void Feed::update(ActorId id, const Sample& sample) {
-  if (const Body* body = state_->find(id); body && body->sample == sample) {
+  FeedState& feed = *state_;
+  Body* body = feed.find(id);
+  if (body != nullptr && is_same(body->sample, sample)) {
     return;
   }
-  if (Body* body = writable(*state_, id); body != nullptr && state_->allow(check(sample))) {
+  if (body != nullptr && is_valid(sample)) [[likely]] {
     body->sample = sample;
+    feed.touch(*body);
+  } else {
+    refuse_update(feed, id, sample);
   }
 }
 

@@ -53,15 +53,12 @@ void Tracks::open_next_tick() {
 }
 
 Result<FeedState::Body*> FeedState::touch(ActorId id) {
-  if (find(id) == nullptr) {
+  Body* body = find(id);
+  if (body == nullptr) {
     return fail(Errc::invalid, "an actor was used after it was removed from the feed");
   }
-  Body& body = bodies[id.slot];
-  if (!body.touched) {
-    body.touched = true;
-    touched.push_back(id.slot);
-  }
-  return &body;
+  touch(*body);
+  return body;
 }
 
 Result<> FeedState::set(ActorId id, std::string_view track, const Value<ActorId>& value) {

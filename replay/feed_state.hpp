@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -116,6 +117,8 @@ struct FeedState {
     return found ? &bodies[id.slot] : nullptr;
   }
 
+  Body* find(ActorId id) { return std::as_const(*this).find(id) ? &bodies[id.slot] : nullptr; }
+
   const Body* find(const Uuid& uuid) const {
     const auto slot = slots.find(uuid);
     return slot == slots.end() ? nullptr : &bodies[slot->second];
@@ -132,6 +135,12 @@ struct FeedState {
       first_refusal = result.error();
     }
     return result.has_value();
+  }
+
+  void touch(Body& body) {
+    if (!std::exchange(body.touched, true)) {
+      touched.push_back(body.id.slot);
+    }
   }
 
   /// The body, listed as touched; or an error if it is gone.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 
 #include <afterimage/model.hpp>
@@ -13,12 +14,20 @@ using Millimetres = std::array<std::int64_t, 3>;
 /// Two points within `max_coordinate` are never further apart than this.
 inline constexpr std::int64_t max_millimetres = 2000 * max_coordinate;
 
-Millimetres to_millimetres(Vec3 point, BlockPos anchor);
+/// Rounds in the world's own coordinates, which gives the same steps whatever the anchor is.
+inline Millimetres to_millimetres(Vec3 point, BlockPos anchor) {
+  return {std::llrint(point.x * 1000) - anchor.x * 1000,
+          std::llrint(point.y * 1000) - anchor.y * 1000,
+          std::llrint(point.z * 1000) - anchor.z * 1000};
+}
+
 Vec3 to_point(const Millimetres& offset, BlockPos anchor);
 
 /// An angle, brought to from 0 up to `turn` steps.
 constexpr std::int64_t into_turn(std::int64_t steps, int turn) {
-  return (steps % turn + turn) % turn;
+  // Nearly every angle is within a turn of zero, and needs no division.
+  const std::int64_t part = -turn <= steps && steps < turn ? steps : steps % turn;
+  return part + (part < 0 ? turn : 0);
 }
 
 /// The shorter way round.
@@ -46,8 +55,40 @@ struct Frame {
   friend bool operator==(const Frame&, const Frame&) = default;
 };
 
-/// `sample` must have passed `check`.
-Frame to_frame(const Sample& sample, BlockPos anchor, int look_steps);
+constexpr std::uint16_t to_state(Pose pose, Flags flags) {
+  const auto bits = [](auto... flag) {
+    unsigned state = 0;
+    unsigned bit = Frame::sprinting_bit;
+    ((state |= flag * bit, bit <<= 1), ...);
+    return state;
+  };
+  return static_cast<std::uint16_t>(static_cast<unsigned>(pose) |
+                                    bits(flags.sprinting, flags.on_ground, flags.burning,
+                                         flags.invisible, flags.glowing, flags.hand_raised,
+                                         flags.off_hand));
+}
+
+/// `sample` must have passed `check`. This is inline for the black box, which spends its time here.
+[[gnu::always_inline]] inline Frame to_frame(const Sample& sample, BlockPos anchor,
+                                             int look_steps) {
+  const double steps_a_degree = look_steps * (1 / 360.0);
+  const auto steps = [=](float degrees) {
+    // Past this a float cannot say which way it faces, and the steps might not fit.
+    return std::abs(degrees) < 0x1p40F ? std::llrint(static_cast<double>(degrees) * steps_a_degree)
+                                       : 0;
+  };
+  const auto stored = [=](std::int64_t angle) {
+    return static_cast<std::uint16_t>(into_turn(angle, look_steps));
+  };
+  const std::int64_t yaw = steps(sample.yaw);
+  return {.position = to_millimetres(sample.position, anchor),
+          .yaw = stored(yaw),
+          .pitch = stored(steps(sample.pitch)),
+          .head = sample.head_yaw ? stored(steps(*sample.head_yaw) - yaw) : std::uint16_t{},
+          .state = to_state(sample.pose, sample.flags),
+          .health = sample.health};
+}
+
 /// Angles come out from -180 up to 180.
 Sample to_sample(const Frame& frame, BlockPos anchor, int look_steps);
 
