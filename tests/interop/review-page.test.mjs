@@ -257,7 +257,7 @@ test("the review page", async (suite) => {
     assertNear(last.x / width + 0.5, ambush.death / ambush.end, 0.01, "the end of Bob's line");
     assert(last.y > first.y + 10);
 
-    await page.getByText("not me").click();
+    await page.getByText("not me", { exact: true }).click();
     await review.reaches(start + 300);
     assert.deepEqual(await values("tps"), ["16.5"]);
     assert.deepEqual(await page.locator("#chat .ahead p").allTextContents(), [
