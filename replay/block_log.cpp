@@ -1,6 +1,7 @@
 #include "block_log.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <numeric>
 #include <utility>
@@ -15,9 +16,58 @@ enum class LogColumn { ticks, places, became, was, count };
 
 constexpr std::int64_t max_offset = 2 * max_coordinate;
 
-std::int64_t read_offset(ByteReader& in, std::int64_t previous) {
+inline std::int64_t read_offset(ByteReader& in, std::int64_t previous) {
   const std::int64_t offset = previous + read_within(in, 2 * max_offset);
   return in.require(std::abs(offset) <= max_offset) ? offset : 0;
+}
+
+/// A place, from that of the first change. Near places have small numbers.
+struct PlaceKey {
+  std::uint32_t x, y, z;
+
+  friend bool operator==(PlaceKey, PlaceKey) = default;
+};
+
+std::vector<PlaceKey> keys_of(std::span<const LoggedChange> changes) {
+  static_assert(2 * max_offset < std::int64_t{1} << 32, "so no two places wrap to one key");
+  const auto key = [](std::int64_t way) {
+    return static_cast<std::uint32_t>(to_zigzag(static_cast<std::int32_t>(way)));
+  };
+  std::vector<PlaceKey> keys(changes.size());
+  std::ranges::transform(changes, keys.begin(), [&](const LoggedChange& change) {
+    const BlockPos way = change.at - changes.front().at;
+    return PlaceKey{key(way.x), key(way.y), key(way.z)};
+  });
+  return keys;
+}
+
+/// The keys' numbers, with those of one place together and in order. Every first seek waits for
+/// this, so it is a radix sort: three passes for an arena, and never more than nine.
+std::vector<std::uint32_t> order_by_place(std::span<const PlaceKey> keys) {
+  constexpr int digit_bits = 11;
+  std::vector<std::uint32_t> order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::vector<std::uint32_t> sorted(keys.size());
+
+  for (const auto axis : {&PlaceKey::x, &PlaceKey::y, &PlaceKey::z}) {
+    std::uint64_t used_bits = 1;
+    for (int shift = 0; used_bits >> shift != 0; shift += digit_bits) {
+      std::array<std::uint32_t, 1 << digit_bits> starts{};
+      const auto start_of = [&](PlaceKey key) -> std::uint32_t& {
+        return starts[(key.*axis >> shift) % starts.size()];
+      };
+      for (const PlaceKey key : keys) {
+        used_bits |= key.*axis;
+        ++start_of(key);
+      }
+      std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+      for (const std::uint32_t number : order) {
+        sorted[start_of(keys[number])++] = number;
+      }
+      order.swap(sorted);
+    }
+  }
+  return order;
 }
 
 }  // namespace
@@ -45,7 +95,11 @@ Result<> decode_changes(ByteView bytes, std::size_t name_count,
   ByteReader& ticks = in[LogColumn::ticks];
   ByteReader& places = in[LogColumn::places];
   LoggedChange change;
-  for (std::size_t n = ticks.at_most(max_block_changes - changes.size()); n > 0 && in.ok(); --n) {
+  const std::size_t count = ticks.count();
+  if (ticks.require(count <= max_block_changes - changes.size()) && changes.empty()) {
+    changes.reserve(count);
+  }
+  for (std::size_t n = count; n > 0 && ticks.ok(); --n) {
     change = {.tick = change.tick + read_within(ticks, 2 * max_tick),
               .at = {read_offset(places, change.at.x), read_offset(places, change.at.y),
                      read_offset(places, change.at.z)},
@@ -60,23 +114,16 @@ Result<> decode_changes(ByteView bytes, std::size_t name_count,
   return {};
 }
 
-BlockLog::BlockLog(std::vector<LoggedChange> changes, std::span<const Scene> scenes)
-    : changes_{std::move(changes)}, by_place_(changes_.size()), links_(changes_.size()) {
-  std::iota(by_place_.begin(), by_place_.end(), 0);
-  const auto place = [&](std::size_t change) { return changes_[change].at; };
-
-  for (const Scene& scene : scenes) {
-    const std::size_t begin = cursor_after(scene.first - 1);
-    const std::size_t end = cursor_after(scene.last);
-    std::ranges::stable_sort(std::span{by_place_}.subspan(begin, end - begin), {}, place);
-
-    std::size_t place_end = end;
-    for (std::size_t rank = end; rank-- > begin;) {
-      if (place(by_place_[rank]) != place(by_place_[place_end - 1])) {
-        place_end = rank + 1;
-      }
-      links_[by_place_[rank]] = {static_cast<std::uint32_t>(rank),
-                                 static_cast<std::uint32_t>(place_end)};
+BlockLog::BlockLog(std::vector<LoggedChange> changes)
+    : changes_{std::move(changes)}, links_(changes_.size()) {
+  const std::vector<PlaceKey> keys = keys_of(changes_);
+  const std::vector<std::uint32_t> order = order_by_place(keys);
+  for (std::size_t rank = 1; rank < order.size(); ++rank) {
+    const std::uint32_t earlier = order[rank - 1];
+    const std::uint32_t later = order[rank];
+    if (keys[earlier] == keys[later]) {
+      links_[earlier].next = later;
+      links_[later].known_from = earlier + 1;
     }
   }
 }
@@ -84,13 +131,6 @@ BlockLog::BlockLog(std::vector<LoggedChange> changes, std::span<const Scene> sce
 std::size_t BlockLog::cursor_after(Tick tick) const {
   const auto later = std::ranges::upper_bound(changes_, tick, {}, &LoggedChange::tick);
   return static_cast<std::size_t>(later - changes_.begin());
-}
-
-NameId BlockLog::block_at(std::size_t change, std::size_t cursor) const {
-  const auto [rank, end] = links_[change];
-  const auto here = std::span{by_place_}.subspan(rank, end - rank);
-  const auto to_come = std::ranges::lower_bound(here, cursor);
-  return to_come == here.begin() ? changes_[change].was : changes_[*std::prev(to_come)].became;
 }
 
 }  // namespace afterimage

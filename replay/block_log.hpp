@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -33,7 +34,7 @@ Result<> decode_changes(ByteView bytes, std::size_t name_count, std::vector<Logg
 /// the changes between them. A cursor is how many changes have happened.
 class BlockLog {
  public:
-  BlockLog(std::vector<LoggedChange> changes, std::span<const Scene> scenes);
+  explicit BlockLog(std::vector<LoggedChange> changes);
 
   std::span<const LoggedChange> changes() const { return changes_; }
   std::size_t cursor_after(Tick tick) const;
@@ -60,30 +61,31 @@ class BlockLog {
   }
 
  private:
-  /// Where a change is in `by_place_`, and where those of its place end.
+  /// The changes before and after one at its place, in any scene.
   struct Link {
-    std::uint32_t rank = 0;
-    std::uint32_t end = 0;
+    std::uint32_t known_from = 0;  ///< The cursor after the one before.
+    std::uint32_t next = std::numeric_limits<std::uint32_t>::max();
   };
 
   /// Visits the first change in the range at each place.
   template <class Visit>
   void for_each_place(std::size_t begin, std::size_t end, Visit visit) const {
     for (std::size_t change = begin; change < end; ++change) {
-      const std::uint32_t rank = links_[change].rank;
-      const bool follows_another = rank > 0 && by_place_[rank - 1] >= begin &&
-                                   links_[by_place_[rank - 1]].end == links_[change].end;
-      if (!follows_another) {
+      if (links_[change].known_from <= begin) {
         visit(change);
       }
     }
   }
 
   /// What is at the place of `change` at `cursor`, given that no earlier change there is to come.
-  NameId block_at(std::size_t change, std::size_t cursor) const;
+  NameId block_at(std::size_t change, std::size_t cursor) const {
+    while (links_[change].next < cursor) {
+      change = links_[change].next;
+    }
+    return change < cursor ? changes_[change].became : changes_[change].was;
+  }
 
   std::vector<LoggedChange> changes_;
-  std::vector<std::uint32_t> by_place_;  // Changes by scene, then place, then time.
   std::vector<Link> links_;
 };
 

@@ -42,8 +42,8 @@ Result<SegmentPtr> Reel::segment_at(Tick tick) const {
 
 Result<std::shared_ptr<const BlockLog>> Reel::block_log() const {
   return block_log_.get(0, [&] {
-    return archive_->block_changes().map([&](std::vector<LoggedChange>&& changes) {
-      return std::make_shared<const BlockLog>(std::move(changes), contents_.scenes);
+    return archive_->block_changes().map([](std::vector<LoggedChange>&& changes) {
+      return std::make_shared<const BlockLog>(std::move(changes));
     });
   });
 }

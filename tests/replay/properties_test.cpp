@@ -2,6 +2,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <map>
 #include <random>
 
 #include <afterimage/playback.hpp>
@@ -91,6 +92,37 @@ TEST_CASE("playing backwards visits the states of playing forwards") {
   for (auto tick = linear.size(); tick-- > 0;) {
     REQUIRE(screen.state == linear[tick]);
     must(playback.advance(50ms));
+  }
+}
+
+TEST_CASE("the block log tells places apart, however near or far they are") {
+  constexpr std::int64_t edge = 2 * max_coordinate;
+  constexpr std::array<std::int64_t, 8> along{-edge, -2048, -1, 0, 1, 1024, 1 << 22, edge};
+  std::mt19937 random{GENERATE(1U, 2U, 3U)};
+  const auto any = [&] { return along[random() % along.size()]; };
+
+  using Blocks = std::map<BlockPos, NameId>;
+  std::vector<LoggedChange> changes;
+  std::vector<Blocks> after{1};
+  for (Tick tick; tick.count < 300; ++tick) {
+    Blocks now = after.back();
+    const BlockPos at{any(), any(), any()};
+    const auto became = static_cast<NameId>(tick.count + 1);
+    changes.push_back({tick, at, became, std::exchange(now[at], became)});
+    after.push_back(std::move(now));
+  }
+
+  const BlockLog log{changes};
+  for (std::size_t cursor = 0; cursor < after.size(); cursor += 20) {
+    Blocks seen;
+    log.state({.last = {299}}, cursor,
+              [&](BlockPos at, NameId block) { REQUIRE(seen.emplace(at, block).second); });
+    CHECK(seen.size() == after.back().size());
+
+    const std::size_t other = random() % after.size();
+    log.difference(cursor, other, [&](BlockPos at, NameId block) { seen[at] = block; });
+    std::erase_if(seen, [](const auto& place) { return place.second == NameId{}; });
+    CHECK(seen == after[other]);
   }
 }
 
