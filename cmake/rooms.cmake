@@ -37,6 +37,9 @@ function(afterimage_room name)
   add_library(afterimage::${name} ALIAS ${target})
   afterimage_strict(${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  # Without the first, position-independent code inlines no ordinary function. Without the second,
+  # each rounding is a call.
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition -fno-math-errno)
   target_include_directories(${target} PRIVATE .)
   set(headers ${CMAKE_CURRENT_SOURCE_DIR}/include)
   if(IS_DIRECTORY ${headers})

@@ -33,13 +33,15 @@ void Cast::write(WorldId world) {
   }
   copy(feed_->land(world).tracks, std::nullopt);
 
+  seated_.resize(feed_->bodies.size());
   for (auto& [uuid, member] : members_) {
-    const Body* body = feed_->find(uuid);
+    const Body* body = body_of(uuid, member);
     if (body == nullptr || body->leaving) {
       tape_->hide(member.index);
       tape_->clear_tracks(member.index);
       continue;
     }
+    seated_[body->id.slot] = member.id = body->id;
     if (body->revised || !member.in_step) {
       tape_->cast(*body->actor);
       member.in_step = copy(body->tracks, member.index);
@@ -71,10 +73,13 @@ bool Cast::copy(const Tracks& tracks, std::optional<ActorIndex> owner) {
 
 void Cast::release(WorldId world) {
   std::erase_if(members_, [&](const auto& entry) {
-    const Body* body = feed_->find(entry.first);
+    const Body* body = body_of(entry.first, entry.second);
     const bool gone = body == nullptr || body->leaving || body->world != world;
     if (gone && !entry.second.followed) {
       tape_->clear_tracks(entry.second.index);
+      if (body != nullptr) {
+        seated_[body->id.slot] = {};
+      }
       return true;
     }
     return false;

@@ -26,7 +26,8 @@ class Cast {
   void take_up(Wanted wanted) {
     arrivals_.clear();
     for (const FeedState::Body& body : feed_->bodies) {
-      if (body.is_there() && wanted(body) && !members_.contains(body.actor->uuid)) {
+      if (body.is_there() && !is_seated(body) && wanted(body) &&
+          !members_.contains(body.actor->uuid)) {
         arrivals_.push_back(&body);
       }
     }
@@ -37,7 +38,8 @@ class Cast {
   template <class Visit>
   void for_each_in(WorldId world, Visit visit) const {
     for (const auto& [uuid, member] : members_) {
-      if (const auto* body = feed_->find(uuid); body && body->is_there() && body->world == world) {
+      if (const auto* body = body_of(uuid, member);
+          body && body->is_there() && body->world == world) {
         visit(*body);
       }
     }
@@ -53,9 +55,20 @@ class Cast {
  private:
   struct Member {
     ActorIndex index{};
+    ActorId id;  // As of the last tick. It has another if it has left the feed and returned.
     bool followed = false;
     bool in_step = false;  // The tape has its description and tracks.
   };
+
+  // These two spare a look-up by UUID for each body at each tick.
+  const FeedState::Body* body_of(const Uuid& uuid, const Member& member) const {
+    const FeedState::Body* body = feed_->find(member.id);
+    return body != nullptr ? body : feed_->find(uuid);
+  }
+  /// If so, it is a member. One that became a member in this tick is not seated yet.
+  bool is_seated(const FeedState::Body& body) const {
+    return body.id.slot < seated_.size() && seated_[body.id.slot] == body.id;
+  }
 
   bool admit(const FeedState::Body& body, bool followed);
   void admit_arrivals();
@@ -66,6 +79,7 @@ class Cast {
   Tape* tape_;
   std::size_t room_;
   std::map<Uuid, Member> members_;
+  std::vector<ActorId> seated_;  // By slot.
   std::set<Uuid> turned_away_;
   std::vector<const FeedState::Body*> arrivals_;
   std::optional<WorldId> world_;

@@ -21,9 +21,7 @@ void Draft::add(Tick tick, const Moment& moment) {
   }
   ++segment_.range.ticks;
 
-  for (const auto& [actor, body] : moment.bodies) {
-    entries_.push_back({actor, tick, body});
-  }
+  add_bodies(tick, moment);
   weight_ += std::max<std::size_t>(moment.bodies.size(), 1);
 
   for (const RecordedMark& mark : moment.marks) {
@@ -39,29 +37,41 @@ void Draft::add(Tick tick, const Moment& moment) {
   }
 }
 
+void Draft::add_bodies(Tick tick, const Moment& moment) {
+  auto strand = strands_.begin();
+  for (const auto& [actor, body] : moment.bodies) {
+    if (strand == strands_.end() || strand->first != actor) {
+      strand = strands_.try_emplace(actor).first;
+    }
+    auto& [runs, frames] = strand++->second;
+    if (runs.empty() || runs.back().range.last() + 1 != tick ||
+        runs.back().look_steps != body.look_steps) {
+      runs.push_back({actor, {tick, 0}, body.look_steps, frames.size()});
+    }
+    ++runs.back().range.ticks;
+    frames.push_back(body.frame);
+  }
+  frames_ += moment.bodies.size();
+}
+
 std::size_t Draft::most_bytes() const {
-  return 128 + 64 * entries_.size() + 24 * segment_.tracks.size() + mark_bytes_ +
-         segment_.records.memory();
+  return 128 + 64 * frames_ + 24 * segment_.tracks.size() + mark_bytes_ + segment_.records.memory();
 }
 
 Segment Draft::take() {
   Segment segment = std::exchange(segment_, {});
   std::ranges::stable_sort(segment.tracks, {}, &TrackChange::key);
-  std::ranges::stable_sort(entries_, {}, &Entry::actor);
 
-  segment.frames.reserve(entries_.size());
-  for (const auto& [actor, tick, body] : entries_) {
-    const Run* last = segment.runs.empty() ? nullptr : &segment.runs.back();
-    if (!last || last->actor != actor || last->range.last() + 1 != tick ||
-        last->look_steps != body.look_steps) {
-      segment.runs.push_back({actor, {tick, 0}, body.look_steps, segment.frames.size()});
+  segment.frames.reserve(frames_);
+  for (const auto& [actor, strand] : std::exchange(strands_, {})) {
+    for (Run run : strand.runs) {
+      run.offset += segment.frames.size();
+      segment.runs.push_back(run);
     }
-    ++segment.runs.back().range.ticks;
-    segment.frames.push_back(body.frame);
+    segment.frames.insert(segment.frames.end(), strand.frames.begin(), strand.frames.end());
   }
 
-  entries_.clear();
-  weight_ = mark_bytes_ = 0;
+  frames_ = weight_ = mark_bytes_ = 0;
   return segment;
 }
 

@@ -42,14 +42,17 @@ class Draft {
   Segment take();
 
  private:
-  struct Entry {
-    ActorIndex actor;
-    Tick tick;
-    Moment::Body body;
+  /// One actor's runs, whose offsets count from the start of its own frames.
+  struct Strand {
+    std::vector<Run> runs;
+    std::vector<Frame> frames;
   };
 
+  void add_bodies(Tick tick, const Moment& moment);
+
   Segment segment_;
-  std::vector<Entry> entries_;
+  std::map<ActorIndex, Strand> strands_;
+  std::size_t frames_ = 0;
   std::size_t weight_ = 0;  // In frames, or what takes as long to decode.
   std::size_t mark_bytes_ = 0;
 };

@@ -21,13 +21,20 @@ constexpr std::int64_t divide(std::int64_t value, std::int64_t divisor) {
   return (value + (value < 0 ? -divisor : divisor) / 2) / divisor;
 }
 
-/// Bhaskara's approximation, good to 0.002, which needs no table.
-constexpr std::int64_t sine(std::int64_t angle) {
+/// Bhaskara's approximation, good to 0.002, which any reader can work out in integers.
+constexpr auto sines = [] {
   constexpr std::int64_t half = unit / 2;
-  const std::int64_t within = angle & (half - 1);
-  const std::int64_t arch = within * (half - within);
-  const std::int64_t size = divide(4 * arch * unit, 5 * half * half / 4 - arch);
-  return (angle & half) == 0 ? size : -size;
+  std::array<std::int16_t, unit> table{};
+  for (std::int64_t angle = 0; angle < unit; ++angle) {
+    const std::int64_t arch = angle % half * (half - angle % half);
+    const std::int64_t size = divide(4 * arch * unit, 5 * half * half / 4 - arch);
+    table[static_cast<std::size_t>(angle)] = static_cast<std::int16_t>(angle < half ? size : -size);
+  }
+  return table;
+}();
+
+constexpr std::int64_t sine(std::int64_t angle) {
+  return sines[static_cast<std::size_t>(angle & (unit - 1))];
 }
 
 struct Flat {

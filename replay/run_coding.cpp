@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <limits>
+#include <vector>
 
 #include "prediction.hpp"
 
@@ -59,32 +60,37 @@ void decode_changes(std::span<Frame> frames, Field Frame::* field, ByteReader& g
 template <class Residuals>
 void encode_predicted(std::span<const Frame> frames, Predictor last, SegmentWriter& out,
                       SegmentColumn column, Residuals residuals) {
-  const auto each = [&](Predictor predictor, auto take) {
-    for (std::size_t size = 2; size <= frames.size(); ++size) {
-      residuals(predictor, frames.first(size), take);
-    }
-  };
-
   Predictor best = Predictor::constant;
   std::size_t least = std::numeric_limits<std::size_t>::max();
+  std::vector<std::int64_t> smallest;
+  std::vector<std::int64_t> tried;
   for (const Predictor predictor : {Predictor::hold, Predictor::linear, Predictor::physics}) {
     if (predictor > last || least == 0) {
       break;
     }
+    tried.resize(2 * frames.size());
+    auto end = tried.begin();
     std::size_t bits = 0;
-    each(predictor, [&](std::int64_t residual) {
-      bits +=
-          static_cast<std::size_t>(std::bit_width(static_cast<std::size_t>(std::abs(residual))));
-    });
+    for (std::size_t size = 2; size <= frames.size() && bits < least; ++size) {
+      residuals(predictor, frames.first(size), [&](std::int64_t residual) {
+        *end++ = residual;
+        bits +=
+            static_cast<std::size_t>(std::bit_width(static_cast<std::size_t>(std::abs(residual))));
+      });
+    }
     if (bits < least) {
       least = bits;
       best = bits == 0 && predictor == Predictor::hold ? Predictor::constant : predictor;
+      tried.erase(end, tried.end());
+      smallest.swap(tried);
     }
   }
 
   out[runs].varint(static_cast<std::uint64_t>(best));
   if (best != Predictor::constant) {
-    each(best, [&](std::int64_t residual) { out[column].zigzag(residual); });
+    for (const std::int64_t residual : smallest) {
+      out[column].zigzag(residual);
+    }
   }
 }
 

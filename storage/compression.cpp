@@ -9,7 +9,6 @@
 namespace afterimage {
 namespace {
 
-constexpr int level = 15;
 /// A shorter column would spend more on its tables than they save.
 constexpr std::size_t shortest_block = 192;
 
@@ -22,10 +21,12 @@ std::size_t must(std::size_t result) {
 }
 
 /// One frame, with a block boundary at each of `ends`, the last of which is the end of `bytes`.
-Bytes compress_blocks(ZSTD_CCtx* context, ByteView bytes, const std::vector<std::size_t>& ends) {
+Bytes compress_blocks(ZSTD_CCtx* context, ByteView bytes, const std::vector<std::size_t>& ends,
+                      Effort effort) {
   Bytes frame(ZSTD_compressBound(bytes.size()) + 16 * ends.size());
   ZSTD_outBuffer out{frame.data(), frame.size(), 0};
   ZSTD_inBuffer in{bytes.data(), 0, 0};
+  must(ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, static_cast<int>(effort)));
   must(ZSTD_CCtx_setPledgedSrcSize(context, bytes.size()));
   for (const std::size_t end : ends) {
     in.size = end;
@@ -53,15 +54,14 @@ Compressor::Compressor() : context_{ZSTD_createCCtx(), &ZSTD_freeCCtx} {
   if (!context_) {
     throw std::bad_alloc{};
   }
-  must(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, level));
   must(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1));
 }
 
 Bytes Compressor::compress(ByteView bytes) {
-  return compress_blocks(context_.get(), bytes, {bytes.size()});
+  return compress_blocks(context_.get(), bytes, {bytes.size()}, Effort::thorough);
 }
 
-Bytes Compressor::compress_columns(ByteView columns) {
+Bytes Compressor::compress_columns(ByteView columns, Effort effort) {
   std::vector<std::size_t> ends;
   for (ByteReader in{columns}; !in.rest().empty();) {
     const std::size_t start = columns.size() - in.rest().size();
@@ -72,7 +72,7 @@ Bytes Compressor::compress_columns(ByteView columns) {
     }
   }
   ends.push_back(columns.size());
-  return compress_blocks(context_.get(), columns, ends);
+  return compress_blocks(context_.get(), columns, ends, effort);
 }
 
 Result<Bytes> decompress(ByteView frame, std::size_t most) {

@@ -11,6 +11,10 @@ struct ZSTD_CCtx_s;
 
 namespace afterimage {
 
+/// zstd's levels. What prediction leaves of motion is mostly noise, in which a thorough search
+/// takes many times as long to save a few per cent.
+enum class Effort { quick = 1, thorough = 15 };
+
 /// Makes zstd frames that state their size and carry a checksum.
 class Compressor {
  public:
@@ -18,7 +22,7 @@ class Compressor {
 
   Bytes compress(ByteView bytes);
   /// For a row of columns. Each gets its own entropy tables, which is what columns are for.
-  Bytes compress_columns(ByteView columns);
+  Bytes compress_columns(ByteView columns, Effort effort = Effort::thorough);
 
  private:
   std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;

@@ -35,7 +35,7 @@ Bytes segment_payload(TickRange range, ByteView columns, Compressor& compressor)
   ByteWriter out;
   out.zigzag(range.first.count);
   out.varint(static_cast<std::uint64_t>(range.ticks));
-  out.raw(compressor.compress_columns(columns));
+  out.raw(compressor.compress_columns(columns, Effort::quick));
   return out.take();
 }
 
