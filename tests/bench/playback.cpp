@@ -1,5 +1,6 @@
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <filesystem>
 #include <random>
 
@@ -9,6 +10,7 @@
 #include <afterimage/file.hpp>
 #include <afterimage/playback.hpp>
 
+#include "container.hpp"
 #include "crowd.hpp"
 #include "measure.hpp"
 #include "support/allocations.hpp"
@@ -74,21 +76,46 @@ struct Tally final : Sink {
   std::size_t blocks = 0;
 };
 
-/// Opens the file, and has `reach(playback, tick)` get to each of `count` ticks, evenly spread.
-double open_and(const std::filesystem::path& file, std::int64_t count, auto reach) {
-  Laps laps;
-  for (std::int64_t n = 0; n < count; ++n) {
-    laps.time([&] {
-      const Replay replay = must(load(file));
-      const Tick tick = replay.first_tick() + replay.ticks() * (2 * n + 1) / (2 * count);
-      Tally tally;
-      Playback playback{replay, tally};
-      reach(playback, tick);
-      insist(playback.tick() == tick && tally.bodies == fighters && tally.blocks > 0,
-             "the playback is not where it should be");
-    });
+/// Opens the file with `open`, and has `reach(playback, tick)` get to a tick.
+void open_and(Laps& laps, auto open, double part, auto reach) {
+  laps.time([&] {
+    const Replay replay = open();
+    const Tick tick =
+        replay.first_tick() + std::llround(part * static_cast<double>(replay.ticks() - 1));
+    Tally tally;
+    Playback playback{replay, tally};
+    reach(playback, tick);
+    insist(playback.tick() == tick && tally.bodies == fighters && tally.blocks > 0,
+           "the playback is not where it should be");
+  });
+}
+
+void measure_seeks(const std::filesystem::path& file, Figures& figures) {
+  const auto in_place = [&] { return must(open_container(file, {})).replay; };
+  const auto whole = [&] { return must(load(file)); };
+  const auto seek = [](Playback& playback, Tick tick) { must(playback.seek(tick)); };
+  const auto play = [](Playback& playback, Tick tick) {
+    do {
+      must(playback.advance(50ms));
+    } while (playback.tick() < tick);
+  };
+
+  constexpr int rounds = 10;
+  std::mt19937 random{1};
+  Laps seeks;
+  Laps loaded_seeks;
+  Laps plays;
+  for (int round = 0; round < rounds; ++round) {
+    for (int n = 0; n < 20; ++n) {
+      open_and(seeks, in_place, std::uniform_real_distribution{}(random), seek);
+    }
+    for (int n = 0; n < 20; ++n) {
+      open_and(loaded_seeks, whole, std::uniform_real_distribution{}(random), seek);
+    }
+    open_and(plays, in_place, (round + 0.5) / rounds, play);
   }
-  return laps.mean();
+  figures.insert(
+      {{"seek", seeks.mean()}, {"loaded_seek", loaded_seeks.mean()}, {"from_start", plays.mean()}});
 }
 
 /// Of playing the first minute, for the first time and then again.
@@ -115,13 +142,7 @@ Figures measure_playback(std::size_t minutes, std::size_t block_changes) {
   must(save(record_melee(minutes, block_changes), file));
 
   Figures figures{{"file_bytes", static_cast<double>(std::filesystem::file_size(file))}};
-  figures["seek"] =
-      open_and(file, 200, [](Playback& playback, Tick tick) { must(playback.seek(tick)); });
-  figures["from_start"] = open_and(file, 10, [](Playback& playback, Tick tick) {
-    do {
-      must(playback.advance(50ms));
-    } while (playback.tick() < tick);
-  });
+  measure_seeks(file, figures);
 
   const double heap = heap_in_use();
   const Replay replay = must(load(file));

@@ -92,6 +92,45 @@ std::string ground_at(const Replay& replay, BlockPos block, std::size_t scene = 
              : std::string{must(replay.section(*found))->block(Section::cell_of(block))};
 }
 
+TEST_CASE("a walker is kept exactly, whether or not each step is much like the last") {
+  Game game;
+  for (int n = 0; n < 600; ++n) {
+    game.feed.add(entity("minecraft:bat", "Bat" + std::to_string(n)), at(500));
+  }
+  const ActorId pig = game.feed.add(entity("minecraft:pig", "Pig"), {});
+  const ActorId cow = game.feed.add(entity("minecraft:cow", "Cow"), {});
+
+  // Each field in turn is off by every amount around the largest that the short form holds.
+  std::vector<Sample> walk;
+  for (int field = 0; field < 5; ++field) {
+    for (const int off : {-65, -64, -17, -16, -5, -4, -3, -2, 1, 2, 3, 4, 15, 16, 63, 64}) {
+      for (const int amount : {0, 0, off}) {
+        const auto by = [&](int which) { return field == which ? amount : 0; };
+        const auto stride = static_cast<int>(walk.size()) * 10;
+        walk.push_back({.position = {(stride + by(0)) / 1000.0, by(1) / 1000.0, by(2) / 1000.0},
+                        .yaw = static_cast<float>(by(3)) * 360 / 256,
+                        .pitch = static_cast<float>(by(4)) * 360 / 256});
+      }
+    }
+  }
+  const Tick start = game.now;
+  game.run(static_cast<int>(walk.size()), [&](int n) {
+    for (const ActorId walker : {game.ann, pig, cow}) {
+      game.feed.update(walker, walk[static_cast<std::size_t>(n)]);
+    }
+  });
+
+  const Replay replay = game.capture();
+  REQUIRE(replay.actors().size() == 3);
+  for (const ActorIndex walker : {ActorIndex{0}, ActorIndex{1}, ActorIndex{2}}) {
+    std::vector<Sample> kept;
+    for (Tick tick = start; kept.size() < walk.size(); ++tick) {
+      kept.push_back(must(replay.sample(walker, tick)).value());
+    }
+    CHECK(kept == walk);
+  }
+}
+
 TEST_CASE("a capture is the last minute, with the tick in which it is asked for") {
   Game game;
   game.run(3000, [&](int n) { game.feed.update(game.ann, at(n / 100.0)); });
