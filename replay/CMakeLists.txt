@@ -4,6 +4,7 @@ afterimage_room(replay
   blend.cpp
   block_log.cpp
   cast.cpp
+  census.cpp
   channel.cpp
   controls.cpp
   desync.cpp

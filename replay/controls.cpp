@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <set>
+#include <ranges>
 #include <string>
 #include <utility>
 
@@ -15,54 +14,56 @@ namespace {
 
 enum class Direction : std::int8_t { back = -1, on = 1 };
 
-using KindsSearched = std::map<Tick, std::set<std::string>>;
+bool is_wanted(std::string_view kind, std::string_view asked_for) {
+  return asked_for.empty() ? kind == marks::attack || kind == marks::death : kind == asked_for;
+}
 
-/// The tick of the nearest such mark, at `from` or beyond it. It decodes no further than that, and
-/// no segment that is known to have none.
-Result<Tick> find_mark(const Replay& replay, KindsSearched& searched, std::string_view kind,
-                       Tick from, Direction way) {
-  const auto wanted = [kind](std::string_view other) {
-    return kind.empty() ? other == marks::attack || other == marks::death : other == kind;
-  };
-  const bool has_any = std::ranges::any_of(replay.mark_counts(), wanted, [](const auto& count) {
-    return std::string_view{count.first};
-  });
-
-  for (Tick next = from; has_any && replay.first_tick() <= next && next <= replay.last_tick();) {
-    const TickRange range =
-        *std::ranges::lower_bound(Reel::of(replay).contents().segments, next, {}, &TickRange::last);
-    const Tick end = way == Direction::on ? range.last() : range.first;
-    const Tick tick = std::exchange(next, end + static_cast<std::int64_t>(way));
-    if (const auto known = searched.find(range.first);
-        known != searched.end() && std::ranges::none_of(known->second, wanted)) {
+/// The nearest tick, at `from` or beyond it, that is in a stretch of such marks.
+std::optional<Tick> next_likely(const Census& census, std::string_view asked_for, Tick from,
+                                Direction way) {
+  std::optional<Tick> nearest;
+  for (const auto& [kind, ranges] : census.stretches) {
+    if (!is_wanted(kind, asked_for)) {
       continue;
     }
+    if (way == Direction::on) {
+      if (const auto range = std::ranges::lower_bound(ranges, from, {}, &TickRange::last);
+          range != ranges.end()) {
+        const Tick tick = std::max(from, range->first);
+        nearest = std::min(tick, nearest.value_or(tick));
+      }
+    } else if (const auto later = std::ranges::upper_bound(ranges, from, {}, &TickRange::first);
+               later != ranges.begin()) {
+      const Tick tick = std::min(from, std::prev(later)->last());
+      nearest = std::max(tick, nearest.value_or(tick));
+    }
+  }
+  return nearest;
+}
 
-    const Result<SegmentPtr> segment = Reel::of(replay).segment_at(tick);
+/// The tick of the nearest such mark, at `from` or beyond it.
+Result<Tick> find_mark(const Reel& reel, std::string_view kind, Tick from, Direction way) {
+  const auto wanted = [kind](const RecordedMark& mark) { return is_wanted(mark.kind, kind); };
+  while (const std::optional<Tick> tick = next_likely(reel.contents().census, kind, from, way)) {
+    const Result<SegmentPtr> segment = reel.segment_at(*tick);
     if (!segment) {
       return fail(segment.error());
     }
-    std::set<std::string>& kinds = searched[range.first];
-    std::optional<Tick> nearest;
-    for (const RecordedMark& mark : (*segment)->marks) {
-      kinds.insert(mark.kind);
-      if (wanted(mark.kind) &&
-          (way == Direction::back ? mark.tick <= tick : mark.tick >= tick && !nearest)) {
-        nearest = mark.tick;
-      }
+    const TickRange range = (*segment)->range;
+    const bool on = way == Direction::on;
+    const auto marks = (*segment)->marks_in(on ? *tick : range.first, on ? range.last() : *tick);
+    if (auto found = marks | std::views::filter(wanted); !found.empty()) {
+      return on ? found.front().tick : found.back().tick;
     }
-    if (nearest) {
-      return *nearest;
-    }
+    from = on ? range.last() + 1 : range.first - 1;
   }
   return fail(Errc::invalid, std::string{"there is no "} +
                                  (way == Direction::on ? "later " : "earlier ") +
                                  std::string{kind.empty() ? "attack or death" : kind});
 }
 
-Result<> seek_ahead_of(Playback& playback, KindsSearched& searched, std::string_view kind,
-                       Tick from, Direction way) {
-  return find_mark(playback.replay(), searched, kind, from, way).and_then([&](Tick mark) {
+Result<> seek_ahead_of(Playback& playback, std::string_view kind, Tick from, Direction way) {
+  return find_mark(Reel::of(playback.replay()), kind, from, way).and_then([&](Tick mark) {
     return playback.seek(mark - playback.replay().tick_rate());
   });
 }
@@ -131,8 +132,7 @@ Result<> Controls::restart() {
 
 Result<> Controls::next(std::string_view kind) {
   const Tick landed_for = playback_->tick() + playback_->replay().tick_rate();
-  return seek_ahead_of(*playback_, playback_->state_->kinds_searched, kind, landed_for + 1,
-                       Direction::on);
+  return seek_ahead_of(*playback_, kind, landed_for + 1, Direction::on);
 }
 
 Result<> Controls::previous(std::string_view kind) {
@@ -141,7 +141,7 @@ Result<> Controls::previous(std::string_view kind) {
   // At the start there is nowhere earlier to land.
   const bool undoes_next = playback_->paused() && now > replay.first_tick();
   const Tick from = undoes_next ? std::min(now + replay.tick_rate() - 1, replay.last_tick()) : now;
-  return seek_ahead_of(*playback_, playback_->state_->kinds_searched, kind, from, Direction::back);
+  return seek_ahead_of(*playback_, kind, from, Direction::back);
 }
 
 Result<> Controls::follow(std::optional<ActorIndex> actor) {

@@ -3,11 +3,8 @@
 #include <chrono>
 #include <functional>
 #include <limits>
-#include <map>
 #include <optional>
-#include <set>
 #include <span>
-#include <string>
 #include <vector>
 
 #include <afterimage/playback.hpp>
@@ -55,10 +52,6 @@ struct Playback::State {
   std::vector<Hiding> hiding;  ///< By actor, or empty.
   HookRunner hooks;
   Picture shown;
-
-  /// The kinds of mark in each segment that has been searched, by its first tick. A long recording
-  /// does not fit the reel's cache, and would be decoded again at each press of `next`.
-  std::map<Tick, std::set<std::string>> kinds_searched;
 
  private:
   Result<> survey(Tick tick, std::optional<Tick> play_from);

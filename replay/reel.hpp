@@ -14,6 +14,7 @@
 #include "block_log.hpp"
 #include "bytes.hpp"
 #include "cache.hpp"
+#include "census.hpp"
 #include "segment.hpp"
 
 namespace afterimage {
@@ -27,8 +28,7 @@ struct Contents {
   std::vector<Scene> scenes;        ///< At least one; each starts the tick after the last ends.
   std::vector<TickRange> segments;  ///< Likewise, and none spans two scenes.
   std::size_t section_count = 0;
-  Counts mark_counts;
-  Counts channels;
+  Census census;
   Dropped dropped;
 };
 

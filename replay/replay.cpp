@@ -37,11 +37,11 @@ const Scene& Replay::scene_at(Tick tick) const {
 }
 
 const std::map<std::string, std::uint64_t>& Replay::mark_counts() const {
-  return reel_->contents().mark_counts;
+  return reel_->contents().census.marks;
 }
 
 const std::map<std::string, std::uint64_t>& Replay::channels() const {
-  return reel_->contents().channels;
+  return reel_->contents().census.channels;
 }
 
 const Dropped& Replay::dropped() const {

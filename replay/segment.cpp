@@ -44,17 +44,4 @@ std::size_t Segment::memory() const {
   return bytes;
 }
 
-void count(const Segment& segment, const NameTable& names, Counts& kinds, Counts& channels) {
-  for (const RecordedMark& mark : segment.marks) {
-    ++kinds[mark.kind];
-  }
-  std::map<NameId, std::uint64_t> events;
-  for (const auto& record : segment.records) {
-    events[record.channel] += is_event(record.role) ? 1U : 0U;
-  }
-  for (const auto& [channel, number] : events) {
-    channels[std::string{names[channel]}] += number;
-  }
-}
-
 }  // namespace afterimage

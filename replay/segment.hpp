@@ -3,7 +3,6 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -83,12 +82,6 @@ struct Segment {
 
   friend bool operator==(const Segment&, const Segment&) = default;
 };
-
-/// How many there are of each name.
-using Counts = std::map<std::string, std::uint64_t>;
-
-/// Adds a segment's marks to `kinds`, and its events to `channels`.
-void count(const Segment& segment, const NameTable& names, Counts& kinds, Counts& channels);
 
 /// The kinds of marks are added to `names`.
 Bytes encode(const Segment& segment, NameTable& names);

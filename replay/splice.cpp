@@ -63,8 +63,7 @@ std::vector<Row> rows_of(const Segment& segment) {
 Splice::Splice(Contents contents)
     : contents_{std::move(contents)}, next_{contents_.scenes.front().first} {
   contents_.segments.clear();
-  contents_.mark_counts.clear();
-  contents_.channels.clear();
+  contents_.census = {};
   for (const std::string& name : contents_.names) {
     names_.id_of(name);
   }
@@ -131,7 +130,7 @@ void Splice::seal() {
   if (!draft_.empty()) {
     const Segment segment = draft_.take();
     contents_.segments.push_back(segment.range);
-    afterimage::count(segment, names_, contents_.mark_counts, contents_.channels);
+    contents_.census.add(segment, names_);
     segments_.push_back(encode(segment, names_));
     bytes_ += segments_.back().size();
   }

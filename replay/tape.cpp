@@ -158,7 +158,7 @@ void Tape::seal() {
   if (!draft_.empty()) {
     Segment segment = draft_.take();
     thin(segment, tolerance_);
-    afterimage::count(segment, names_, contents_.mark_counts, contents_.channels);
+    contents_.census.add(segment, names_);
     contents_.segments.push_back(segment.range);
     segments_.push_back(encode(segment, names_));
     segment_bytes_ += overhead + segments_.back().size();
@@ -174,8 +174,8 @@ std::optional<TickRange> Tape::range() const {
 }
 
 bool Tape::full(std::size_t record_bytes_to_come) const {
-  const std::size_t tables =
-      table_bytes_ + names_.bytes() + 8 * names_.all().size() + 32 * arena_.ground_count();
+  const std::size_t tables = table_bytes_ + names_.bytes() + 8 * names_.all().size() +
+                             32 * arena_.ground_count() + contents_.census.most_bytes();
   const std::size_t bytes =
       tables + segment_bytes_ + draft_.most_bytes() + arena_.most_bytes() + record_bytes_to_come;
   return tables >= max_table_size / 2 || bytes >= max_bytes_ - max_bytes_ / 8 ||

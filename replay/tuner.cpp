@@ -13,7 +13,7 @@ Result<> Tuner::cue(const Reel& reel, const Sink& sink, Tick tick, bool follows_
   }
   played_.reset();
   channels_.clear();
-  for (const auto& [channel, events] : reel.contents().channels) {
+  for (const auto& [channel, events] : reel.contents().census.channels) {
     if (const std::optional<NameId> id = sink.wants(channel) ? reel.find(channel) : std::nullopt) {
       channels_[*id] = {.tick = reel.contents().scenes.front().first};
     }

@@ -83,7 +83,7 @@ void JournalFile::add_records(const Instalment& instalment) {
   for (const Segment& segment : instalment.segments) {
     chain_.append(RecordType::segment,
                   segment_payload(segment.range, encode(segment, names_), compressor_));
-    count(segment, names_, update.mark_counts, update.channels);
+    update.census.add(segment, names_);
   }
 
   const Bytes columns = encode_update(update);

@@ -185,12 +185,7 @@ class Surveyor {
     }
 
     note_keys(update.first_section, update.sections);
-    for (const auto& [kind, count] : update.mark_counts) {
-      contents.mark_counts[kind] += count;
-    }
-    for (const auto& [channel, count] : update.channels) {
-      contents.channels[channel] += count;
-    }
+    contents.census.add(update.census);
     contents.dropped = update.dropped;
   }
 

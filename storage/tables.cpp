@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "columns.hpp"
 #include "header.pb.h"
@@ -10,7 +11,7 @@
 namespace afterimage {
 namespace {
 
-enum class Column { names, actors, scenes, ground, sections, totals, count };
+enum class Column { names, actors, scenes, ground, sections, totals, stretches, count };
 
 /// No recorder writes more, and it bounds what a few crafted bytes can allocate.
 constexpr std::size_t max_entries = max_table_size / 8;
@@ -95,6 +96,36 @@ Scene read_scene(ColumnReader<Column>& columns, std::size_t section_count) {
   return scene;
 }
 
+/// Ticks count from `start`, which is that of the first scene.
+void write_stretches(ByteWriter& out, const Census& census, Tick start) {
+  for (const auto& [kind, ranges] : census.stretches) {
+    out.varint(ranges.size());
+    Tick end = start;
+    for (const auto [first, ticks] : ranges) {
+      out.varint(static_cast<std::uint64_t>(first - std::exchange(end, first + ticks)));
+      out.varint(static_cast<std::uint64_t>(ticks));
+    }
+  }
+}
+
+/// They must lie from `start` to `last`.
+void read_stretches(ByteReader& in, Census& census, Tick start, Tick last) {
+  std::size_t room = max_entries;
+  for (const auto& [kind, count] : census.marks) {
+    Tick end = start;
+    const auto advance = [&] {
+      const auto most = static_cast<std::size_t>(last + 1 - end);
+      return end = end + static_cast<std::int64_t>(in.at_most(most));
+    };
+    for (std::size_t n = in.at_most(room); n > 0 && in.ok(); --n, --room) {
+      const Tick first = advance();
+      if (const Tick after = advance(); in.require(first < after)) {
+        census.note(kind, {first, after - first});
+      }
+    }
+  }
+}
+
 // `Tables` is `Contents` or `Update`, which have most of their columns in common.
 
 template <class Tables>
@@ -103,7 +134,7 @@ void write_totals(ByteWriter& out, const Tables& contents) {
     out.varint(contents.dropped.*count);
   }
   out.varint((contents.dropped.ending ? 1U : 0U) | (contents.dropped.interrupted ? 2U : 0U));
-  for (const Counts* counts : {&contents.mark_counts, &contents.channels}) {
+  for (const Counts* counts : {&contents.census.marks, &contents.census.channels}) {
     out.varint(counts->size());
     for (const auto& [name, count] : *counts) {
       out.text(name);
@@ -120,7 +151,7 @@ void read_totals(ByteReader& in, Tables& contents, std::size_t name_count) {
   const std::size_t flags = in.at_most(3);
   contents.dropped.ending = (flags & 1) != 0;
   contents.dropped.interrupted = (flags & 2) != 0;
-  for (Counts* counts : {&contents.mark_counts, &contents.channels}) {
+  for (Counts* counts : {&contents.census.marks, &contents.census.channels}) {
     for (std::size_t n = in.at_most(name_count); n > 0 && in.ok(); --n) {
       const std::string name{in.text()};
       (*counts)[name] = in.varint();
@@ -145,6 +176,7 @@ void write_all_but_actors(ColumnWriter<Column>& out, const Tables& tables,
     out[Column::sections].raw(key.proof);
   }
   write_totals(out[Column::totals], tables);
+  write_stretches(out[Column::stretches], tables.census, tables.scenes.front().first);
 }
 
 /// Its names and sections are numbered from `first_name` and `first_section`.
@@ -167,9 +199,12 @@ std::vector<SectionKey> read_all_but_actors(ColumnReader<Column>& columns, Table
   read_totals(columns[Column::totals], tables, first_name + tables.names.size());
 
   const auto leaves_gap = [](const Scene& a, const Scene& b) { return a.last + 1 != b.first; };
-  columns[Column::scenes].require(!tables.scenes.empty() &&
-                                  std::ranges::adjacent_find(tables.scenes, leaves_gap) ==
-                                      tables.scenes.end());
+  const std::vector<Scene>& scenes = tables.scenes;
+  if (columns[Column::scenes].require(
+          !scenes.empty() && std::ranges::adjacent_find(scenes, leaves_gap) == scenes.end())) {
+    read_stretches(columns[Column::stretches], tables.census, scenes.front().first,
+                   scenes.back().last);
+  }
   return keys;
 }
 

@@ -46,8 +46,7 @@ struct Update {
   std::map<ActorIndex, Actor> actors;
   std::vector<Scene> scenes;  ///< As in `Instalment`.
   std::vector<SectionKey> sections;
-  Counts mark_counts;  ///< These two are of its own ticks.
-  Counts channels;
+  Census census;  ///< Of its own ticks.
   Dropped dropped;
 };
 

@@ -136,13 +136,13 @@ TEST_CASE("next and previous find marks in any segment") {
   CHECK(playback.tick() == Tick{580});
 }
 
-/// A recording's first segment, and then its second over and over.
-struct RepeatingArchive final : Archive {
-  explicit RepeatingArchive(const Archive& archive) : original{&archive} {}
+/// Counts the segments that are read.
+struct WatchedArchive final : Archive {
+  explicit WatchedArchive(const Archive& archive) : original{&archive} {}
 
   Result<Bytes> segment(std::size_t index) const override {
     ++reads;
-    return original->segment(std::min<std::size_t>(index, 1));
+    return original->segment(index);
   }
   Result<std::vector<LoggedChange>> block_changes() const override {
     return original->block_changes();
@@ -153,34 +153,26 @@ struct RepeatingArchive final : Archive {
   mutable std::size_t reads = 0;
 };
 
-TEST_CASE("a recording too long to keep decoded is searched for marks only once") {
-  const Replay stretch = walk(21'000, [](Feed& feed, Recorder&, ActorId ann, int n) {
-    if (n == 100) {
+TEST_CASE("the search for a mark decodes only the segments that have one of its kind") {
+  const Replay walked = walk(35'000, [](Feed& feed, Recorder&, ActorId ann, int n) {
+    if (n == 100 || n == 34'000) {
       feed.mark({.kind = "lap", .actor = ann});
     }
   });
-  constexpr std::size_t past_the_cache = std::size_t{24} << 20;
-  Contents contents = Reel::of(stretch).contents();
-  const TickRange second = contents.segments.at(1);
-  const std::size_t copies =
-      past_the_cache / must(Reel::of(stretch).segment_at(second.first))->memory();
-  contents.segments.resize(1);
-  while (contents.segments.size() <= copies) {
-    contents.segments.push_back({contents.segments.back().last() + 1, second.ticks});
-  }
-  contents.scenes.back().last = contents.segments.back().last();
-  auto archive = std::make_unique<RepeatingArchive>(Reel::of(stretch).archive());
+  const Reel& reel = Reel::of(walked);
+  REQUIRE(reel.contents().segments.size() == 4);
+  auto archive = std::make_unique<WatchedArchive>(reel.archive());
   const std::size_t& reads = archive->reads;
   Screen screen;
-  Playback playback{Reel::make(std::move(contents), std::move(archive)), screen};
+  Playback playback{Reel::make(reel.contents(), std::move(archive)), screen};
 
   must(playback.seek({1000}));
-  CHECK(fails_with(Controls{playback}.next("lap"), "no later lap"));
-  CHECK(reads == copies + 1);
+  must(Controls{playback}.next("lap"));
+  CHECK(playback.tick() == Tick{34'080});
   CHECK(fails_with(Controls{playback}.next("lap"), "no later lap"));
   must(Controls{playback}.previous("lap"));
   CHECK(playback.tick() == Tick{180});
-  CHECK(reads == copies + 1);
+  CHECK(reads == 2);
 }
 
 TEST_CASE_METHOD(Couple, "each viewer has a camera of their own, which outlasts a seek") {

@@ -14,6 +14,7 @@
 #include "chain.hpp"
 #include "compression.hpp"
 #include "container.hpp"
+#include "reel.hpp"
 #include "storage/files.hpp"
 #include "support/folder.hpp"
 #include "support/games.hpp"
@@ -48,6 +49,7 @@ TEST_CASE("random recordings come back from their bytes unchanged") {
   CHECK(must(back.marks(back.first_tick(), back.last_tick())) ==
         must(replay.marks(replay.first_tick(), replay.last_tick())));
   CHECK(back.mark_counts() == replay.mark_counts());
+  CHECK(Reel::of(back).contents().census.stretches == Reel::of(replay).contents().census.stretches);
   CHECK(must(to_bytes(back)) == bytes);
 }
 

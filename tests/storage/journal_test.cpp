@@ -162,6 +162,10 @@ TEST_CASE("a journal plays and recovers as its recording plays, and does not cha
     CHECK(std::ranges::equal(replay.scenes(), alone.scenes()));
     CHECK(marks(replay) == marks(alone));
     CHECK(replay.mark_counts() == alone.mark_counts());
+    CHECK(std::ranges::all_of(marks(replay), [&](const RecordedMark& mark) {
+      return std::ranges::any_of(Reel::of(replay).contents().census.stretches.at(mark.kind),
+                                 [&](TickRange stretch) { return stretch.contains(mark.tick); });
+    }));
   }
   CHECK(Reel::of(saved.replay).contents().segments.size() ==
         Reel::of(alone).contents().segments.size());

@@ -1,0 +1,45 @@
+#include "census.hpp"
+
+#include <algorithm>
+
+namespace afterimage {
+
+void Census::add(const Segment& segment, const NameTable& names) {
+  for (const RecordedMark& mark : segment.marks) {
+    ++marks[mark.kind];
+    note(mark.kind, segment.range);
+  }
+  std::map<NameId, std::uint64_t> events;
+  for (const auto& record : segment.records) {
+    events[record.channel] += is_event(record.role) ? 1U : 0U;
+  }
+  for (const auto& [channel, number] : events) {
+    channels[std::string{names[channel]}] += number;
+  }
+}
+
+void Census::add(const Census& later) {
+  for (const auto& [kind, count] : later.marks) {
+    marks[kind] += count;
+  }
+  for (const auto& [kind, ranges] : later.stretches) {
+    for (const TickRange range : ranges) {
+      note(kind, range);
+    }
+  }
+  for (const auto& [channel, count] : later.channels) {
+    channels[channel] += count;
+  }
+}
+
+void Census::note(const std::string& kind, TickRange range) {
+  std::vector<TickRange>& known = stretches[kind];
+  if (known.empty() || known.back().last() + 1 < range.first) {
+    known.push_back(range);
+    ++stretch_count_;
+  } else {
+    known.back().ticks = std::max(known.back().ticks, range.last() - known.back().first + 1);
+  }
+}
+
+}  // namespace afterimage
