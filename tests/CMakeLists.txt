@@ -14,6 +14,11 @@ add_library(afterimage_allocations OBJECT support/allocations.cpp)
 afterimage_strict(afterimage_allocations)
 target_include_directories(afterimage_allocations PUBLIC .)
 
+add_library(afterimage_crowd STATIC support/crowd.cpp)
+afterimage_strict(afterimage_crowd)
+target_include_directories(afterimage_crowd PUBLIC .)
+target_link_libraries(afterimage_crowd PUBLIC afterimage::replay)
+
 # afterimage_tests(NAME SOURCES file... LINK library...)
 function(afterimage_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")

@@ -9,7 +9,7 @@
 #include "measure.hpp"
 
 int main(int argc, char** argv) {
-  using namespace afterimage::bench;
+  using namespace afterimage::testing;
   const std::vector<std::string> words{argv + 1, argv + argc};
   const bool ring = words.size() == 2 && words[0] == "ring";
   insist(ring || (words.size() == 3 && words[0] == "playback"),

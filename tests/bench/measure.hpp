@@ -16,7 +16,7 @@
 
 #include <afterimage/result.hpp>
 
-namespace afterimage::bench {
+namespace afterimage::testing {
 
 /// By name, in nanoseconds, bytes or counts.
 using Figures = std::map<std::string, double>;
@@ -80,4 +80,4 @@ Figures measure_ring(std::size_t scale);
 /// Opening, seeking and playing a recording of 50 players.
 Figures measure_playback(std::size_t minutes, std::size_t block_changes);
 
-}  // namespace afterimage::bench
+}  // namespace afterimage::testing

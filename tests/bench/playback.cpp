@@ -11,11 +11,11 @@
 #include <afterimage/playback.hpp>
 
 #include "container.hpp"
-#include "crowd.hpp"
 #include "measure.hpp"
 #include "support/allocations.hpp"
+#include "support/crowd.hpp"
 
-namespace afterimage::bench {
+namespace afterimage::testing {
 namespace {
 
 using namespace std::chrono_literals;
@@ -125,11 +125,11 @@ std::array<double, 2> count_allocations(const Replay& replay) {
   std::array<double, 2> counts{};
   for (double& count : counts) {
     must(playback.seek(replay.first_tick()));
-    const std::size_t before = testing::allocations();
+    const std::size_t before = allocations();
     for (int n = 0; n < 1200; ++n) {
       must(playback.advance(50ms));
     }
-    count = static_cast<double>(testing::allocations() - before);
+    count = static_cast<double>(allocations() - before);
   }
   return counts;
 }
@@ -161,4 +161,4 @@ Figures measure_playback(std::size_t minutes, std::size_t block_changes) {
   return figures;
 }
 
-}  // namespace afterimage::bench
+}  // namespace afterimage::testing

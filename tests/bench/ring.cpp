@@ -8,11 +8,11 @@
 
 #include <afterimage/black_box.hpp>
 
-#include "crowd.hpp"
 #include "measure.hpp"
 #include "support/allocations.hpp"
+#include "support/crowd.hpp"
 
-namespace afterimage::bench {
+namespace afterimage::testing {
 namespace {
 
 constexpr std::size_t window_ticks = 1200;
@@ -171,4 +171,4 @@ Figures measure_ring(std::size_t scale) {
   return figures;
 }
 
-}  // namespace afterimage::bench
+}  // namespace afterimage::testing

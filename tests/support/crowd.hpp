@@ -7,7 +7,7 @@
 
 #include <afterimage/feed.hpp>
 
-namespace afterimage::bench {
+namespace afterimage::testing {
 
 /// Bodies that move by Minecraft's rules, the same on every run. Players sprint, jump and look
 /// about all the time. Mobs stroll for a few seconds, and rest for twice as long.
@@ -46,4 +46,4 @@ class Crowd {
   std::mt19937 random_{1};
 };
 
-}  // namespace afterimage::bench
+}  // namespace afterimage::testing

@@ -1,11 +1,11 @@
-#include "crowd.hpp"
+#include "support/crowd.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <string>
 
-namespace afterimage::bench {
+namespace afterimage::testing {
 namespace {
 
 constexpr double floor_height = 64;
@@ -94,4 +94,4 @@ void Crowd::move(Sample& body, Mover& mover, double push) const {
               velocity.z * friction};
 }
 
-}  // namespace afterimage::bench
+}  // namespace afterimage::testing
