@@ -2,13 +2,14 @@
 
 #include <iostream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "measure.hpp"
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace afterimage::testing;
   const std::vector<std::string> words{argv + 1, argv + argc};
   const bool ring = words.size() == 2 && words[0] == "ring";
@@ -21,4 +22,7 @@ int main(int argc, char** argv) {
     std::cout << fmt::format("{}\"{}\": {:.0f}\n", std::exchange(lead, ','), name, value);
   }
   std::cout << "}\n";
+} catch (const std::exception& error) {
+  std::cerr << "library_bench: " << error.what() << '\n';
+  return 1;
 }

@@ -2,19 +2,16 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
 #include <ctime>
-#include <iostream>
 #include <map>
 #include <numeric>
+#include <stdexcept>
 #include <string>
-#include <type_traits>
-#include <utility>
 #include <vector>
 
 #include <malloc.h>
 
-#include <afterimage/result.hpp>
+#include "support/sure.hpp"
 
 namespace afterimage::testing {
 
@@ -22,18 +19,9 @@ namespace afterimage::testing {
 using Figures = std::map<std::string, double>;
 
 /// A benchmark that went wrong must give no figures.
-inline void insist(bool condition, std::string_view complaint) {
+inline void insist(bool condition, const char* complaint) {
   if (!condition) {
-    std::cerr << "library_bench: " << complaint << '\n';
-    std::quick_exit(EXIT_FAILURE);
-  }
-}
-
-template <class T>
-T must(Result<T> result) {
-  insist(result.has_value(), result ? "" : result.error().message);
-  if constexpr (!std::is_void_v<T>) {
-    return *std::move(result);
+    throw std::logic_error{complaint};
   }
 }
 

@@ -30,7 +30,7 @@ Replay record_melee(std::size_t minutes, std::size_t block_changes) {
   const std::vector<ActorId> ids = crowd.enter(feed);
   Recorder recorder{feed, {}, {.max_block_changes = block_changes, .max_duration = 24h}};
   for (const ActorId id : ids) {
-    must(recorder.follow(id));
+    sure(recorder.follow(id));
   }
 
   std::mt19937 random{1};
@@ -57,12 +57,12 @@ Replay record_melee(std::size_t minutes, std::size_t block_changes) {
     for (const auto& [at, block] : laid) {
       const char*& there = built[at];
       const char* was = std::exchange(there, there ? nullptr : block);
-      must(recorder.block(at, there ? there : "minecraft:air", was ? was : "minecraft:air"));
+      sure(recorder.block(at, there ? there : "minecraft:air", was ? was : "minecraft:air"));
       ++changes;
     }
-    must(feed.commit({static_cast<std::int64_t>(tick)}));
+    sure(feed.commit({static_cast<std::int64_t>(tick)}));
   }
-  return must(recorder.stop());
+  return sure(recorder.stop());
 }
 
 /// Takes in all that it is told, as cheaply as can be.
@@ -91,12 +91,12 @@ void open_and(Laps& laps, auto open, double part, auto reach) {
 }
 
 void measure_seeks(const std::filesystem::path& file, Figures& figures) {
-  const auto in_place = [&] { return must(open_container(file, {})).replay; };
-  const auto whole = [&] { return must(load(file)); };
-  const auto seek = [](Playback& playback, Tick tick) { must(playback.seek(tick)); };
+  const auto in_place = [&] { return sure(open_container(file, {})).replay; };
+  const auto whole = [&] { return sure(load(file)); };
+  const auto seek = [](Playback& playback, Tick tick) { sure(playback.seek(tick)); };
   const auto play = [](Playback& playback, Tick tick) {
     do {
-      must(playback.advance(50ms));
+      sure(playback.advance(50ms));
     } while (playback.tick() < tick);
   };
 
@@ -124,10 +124,10 @@ std::array<double, 2> count_allocations(const Replay& replay) {
   Playback playback{replay, tally};
   std::array<double, 2> counts{};
   for (double& count : counts) {
-    must(playback.seek(replay.first_tick()));
+    sure(playback.seek(replay.first_tick()));
     const std::size_t before = allocations();
     for (int n = 0; n < 1200; ++n) {
-      must(playback.advance(50ms));
+      sure(playback.advance(50ms));
     }
     count = static_cast<double>(allocations() - before);
   }
@@ -139,23 +139,23 @@ std::array<double, 2> count_allocations(const Replay& replay) {
 Figures measure_playback(std::size_t minutes, std::size_t block_changes) {
   const std::filesystem::path file =
       std::filesystem::temp_directory_path() / ("afterimage-" + std::to_string(getpid()) + ".aimg");
-  must(save(record_melee(minutes, block_changes), file));
+  sure(save(record_melee(minutes, block_changes), file));
 
   Figures figures{{"file_bytes", static_cast<double>(std::filesystem::file_size(file))}};
   measure_seeks(file, figures);
 
   const double heap = heap_in_use();
-  const Replay replay = must(load(file));
+  const Replay replay = sure(load(file));
   Tally tally;
   Playback playback{replay, tally};
-  must(playback.seek(replay.first_tick()));
+  sure(playback.seek(replay.first_tick()));
   figures["open_bytes"] = heap_in_use() - heap;
 
   Laps next;
-  next.time([&] { must(Controls{playback}.next(marks::death)); });
+  next.time([&] { sure(Controls{playback}.next(marks::death)); });
   figures["next_death"] = next.mean();
 
-  const auto [cold, warm] = count_allocations(must(load(file)));
+  const auto [cold, warm] = count_allocations(sure(load(file)));
   figures.insert({{"cold_allocations", cold}, {"warm_allocations", warm}});
   std::filesystem::remove(file);
   return figures;

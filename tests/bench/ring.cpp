@@ -54,7 +54,7 @@ class Server {
     for (std::int64_t n = 0; n < 25 * 25 * 8; ++n) {
       feed_.load({n % 25 - 12, n / 625 - 4, n / 25 % 25 - 12}, stone);
     }
-    must(feed_.commit({-1}));
+    sure(feed_.commit({-1}));
     box_.emplace(feed_, BlackBoxOptions{.max_entities = 20'000, .max_bytes = 1 << 30});
   }
 
@@ -63,18 +63,18 @@ class Server {
     for (std::size_t i = 0; i < samples.size(); ++i) {
       feed_.update(ids_[i], samples[i]);
     }
-    must(feed_.commit(tick));
+    sure(feed_.commit(tick));
   }
 
   void take_changes(Tick tick, const Crowd& crowd) {
     for (const std::size_t i : crowd.changed()) {
       feed_.update(ids_[i], crowd.samples()[i]);
     }
-    must(feed_.commit(tick));
+    sure(feed_.commit(tick));
   }
 
   void capture(std::optional<Snapshot>& into) {
-    must(box_.value().capture(ids_.front(), {}, [&](Snapshot taken) { into = std::move(taken); }));
+    sure(box_.value().capture(ids_.front(), {}, [&](Snapshot taken) { into = std::move(taken); }));
   }
 
  private:
@@ -127,8 +127,8 @@ double measure_captures(Server& server, Contender& box) {
     laps.time([&] { server.capture(snapshot); });
     box.run(1);
   }
-  const Replay replay = must(snapshot.value().cut());
-  const Vec3 recorded = must(replay.sample({}, replay.last_tick())).value().position;
+  const Replay replay = sure(snapshot.value().cut());
+  const Vec3 recorded = sure(replay.sample({}, replay.last_tick())).value().position;
   insist(replay.ticks() == window_ticks &&
              std::abs(recorded.x - box.crowd().samples().front().position.x) < 0.001,
          "the capture is not of the last minute");

@@ -6,18 +6,13 @@
 #include <limits>
 #include <map>
 #include <random>
-#include <stdexcept>
 
 #include <afterimage/playback.hpp>
 
+#include "support/sure.hpp"
+
 namespace afterimage::testing {
 namespace {
-
-void sure(const Result<>& result) {
-  if (!result) {
-    throw std::logic_error{result.error().message};
-  }
-}
 
 class RandomPlayer {
  public:
