@@ -3,6 +3,7 @@
 #include <ranges>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <afterimage/controls.hpp>
 
@@ -96,15 +97,11 @@ void aim(State& state, const Sink* sink, Field Camera::* field, Field value) {
 }  // namespace
 
 Result<> Controls::toggle() {
-  if (!playback_->paused()) {
-    playback_->pause();
-    return {};
-  }
   const Playback::State& state = *playback_->state_;
   if (!state.looping && state.playhead == (state.speed > 0 ? state.last() : state.first())) {
     return restart();
   }
-  playback_->resume();
+  state.paused ? playback_->resume() : playback_->pause();
   return {};
 }
 
@@ -165,10 +162,24 @@ Result<> Controls::go_to(ActorIndex actor) {
         }
         for (Viewpoint& viewer : playback_->state_->viewers) {
           if (viewer_ == nullptr || viewer.sink == viewer_) {
-            viewer.destination = actor;
+            viewer.destination = viewer.visited = actor;
           }
         }
         return follow(std::nullopt);
+      });
+}
+
+Result<> Controls::go_to_next() {
+  const std::vector<Viewpoint>& viewers = playback_->state_->viewers;
+  const auto viewer = std::ranges::find_if(
+      viewers, [this](const Viewpoint& one) { return viewer_ == nullptr || one.sink == viewer_; });
+  const auto after = [this](std::optional<ActorIndex> actor) {
+    return next_in_turn(playback_->replay(), playback_->tick(), actor);
+  };
+  return after(viewer == viewers.end() ? std::nullopt : viewer->visited)
+      .and_then([&](std::optional<ActorIndex> next) { return next ? next : after(std::nullopt); })
+      .and_then([this](std::optional<ActorIndex> next) {
+        return next ? go_to(*next) : fail(Errc::invalid, "nobody is there at this moment");
       });
 }
 

@@ -60,8 +60,8 @@ Result<> Viewpoint::draw(const Replay& replay, const Picture& from, const Pictur
                    without(to, waiting_, part_after), passage);
   const Result<> played = tuner_.play(Reel::of(replay), *sink);
 
-  const std::optional<ActorIndex> visited = std::exchange(destination, std::nullopt);
-  if (const Picture::Body* body = visited ? to.find(*visited) : nullptr) {
+  const std::optional<ActorIndex> actor = std::exchange(destination, std::nullopt);
+  if (const Picture::Body* body = actor ? to.find(*actor) : nullptr) {
     sink->go_to(body->sample);
   }
   return played;

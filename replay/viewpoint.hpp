@@ -33,6 +33,7 @@ class Viewpoint {
   Sink* sink;
   Camera camera;
   std::optional<ActorIndex> destination;  ///< For `Sink::go_to`, with the next frame.
+  std::optional<ActorIndex> visited;      ///< The last destination.
 
  private:
   void choose_waiting(const Replay& replay, const Picture& from, const Picture& to,

@@ -9,7 +9,6 @@
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
-#include "labels.hpp"
 #include "limits.hpp"
 #include "minecraft/outbound/chat.hpp"
 #include "venue.hpp"
@@ -82,29 +81,28 @@ Result<> Viewer::join(std::shared_ptr<Performance> performance, const Placement&
         release(Exit::replaced);
         viewing_.emplace(Viewing{std::move(performance), way});
         viewing_->performance->admit(*this);
-        viewing_->performance->playback().join(viewing_->projector);
-        take_screen();
+        if (minecraft::Screen* screen = auditorium_->open(way)) {
+          take_screen(*screen);
+        } else {
+          viewing_->performance->playback().join(viewing_->projector);  // To have a camera.
+          auditorium_->bars().hide();
+          outlet_->end_bundle();
+        }
       });
 }
 
-void Viewer::take_screen() {
-  Viewing& viewing = *viewing_;
-  viewing.screen = auditorium_->open(viewing.way);
-  if (viewing.screen == nullptr) {
-    auditorium_->bars().hide();
-    outlet_->end_bundle();
-    return;
-  }
-  viewing.ticks = 0;
-
-  viewing.performance->playback().join(viewing.projector);  // Again, to be drawn everything.
-  viewing.screen->prepare(show()->replay);
+/// One who has been waiting starts afresh by joining again.
+void Viewer::take_screen(minecraft::Screen& screen) {
+  viewing_->screen = &screen;
+  viewing_->ticks = 0;
+  viewing_->performance->playback().join(viewing_->projector);
+  screen.prepare(show()->replay);
   std::optional<BlockPos> offset;
   if (on_stage()) {
     auditorium_->stage()->offer(buttons());
     offset = show()->anchor - show()->replay.scenes().front().anchor;
   }
-  viewing.projector.aim_at(*viewing.screen, offset);
+  viewing_->projector.aim_at(screen, offset);
 }
 
 void Viewer::release(Exit why, const std::string& detail) {
@@ -143,24 +141,8 @@ Result<> Viewer::cycle_follow() {
 }
 
 Result<> Viewer::go_to(std::optional<ActorIndex> actor) {
-  return check_stage()
-      .and_then([&] { return actor ? *actor : next_to_visit(); })
-      .and_then([this](ActorIndex chosen) {
-        return controls().go_to(chosen).map([&] { viewing_->visited = chosen; });
-      });
-}
-
-/// They are visited in the order in which they are followed, and after the last comes the first.
-Result<ActorIndex> Viewer::next_to_visit() {
-  const Playback& playback = viewing_->performance->playback();
-  const auto after = [&](std::optional<ActorIndex> actor) {
-    return next_in_turn(playback.replay(), playback.tick(), actor);
-  };
-  return after(viewing_->visited)
-      .and_then([&](std::optional<ActorIndex> next) { return next ? next : after(std::nullopt); })
-      .and_then([](std::optional<ActorIndex> next) {
-        return next ? Result<ActorIndex>{*next} : refuse("Nobody is there at this moment.");
-      });
+  return check_stage().and_then(
+      [&] { return actor ? controls().go_to(*actor) : controls().go_to_next(); });
 }
 
 void Viewer::end_frame() {
@@ -182,10 +164,12 @@ void Viewer::tick() {
 }
 
 void Viewer::wait_for_screen() {
-  take_screen();
-  if (const Result<> drawn = drawing() ? viewing_->performance->draw() : Result<>{}; !drawn) {
-    leave(Exit::failed, complaint(drawn.error()));
-  } else if (!drawing() && ++viewing_->ticks > ticks_to_land) {
+  if (minecraft::Screen* screen = auditorium_->open(viewing_->way)) {
+    take_screen(*screen);
+    if (const Result<> drawn = viewing_->performance->draw(); !drawn) {
+      leave(Exit::failed, complaint(drawn.error()));
+    }
+  } else if (++viewing_->ticks > ticks_to_land) {
     leave(Exit::failed, "The replay did not start, since you were never alive and on the ground.");
   }
 }

@@ -92,14 +92,12 @@ class Viewer {
     Placement::Way way;
     Projector projector;
     minecraft::Screen* screen = nullptr;
-    std::optional<ActorIndex> visited;
     std::int64_t ticks = 0;  // Without a screen, and then with it.
     std::size_t stand_ins_reported = 0;
   };
 
   Result<> check_stage() const;
-  Result<ActorIndex> next_to_visit();
-  void take_screen();
+  void take_screen(minecraft::Screen& screen);
   void wait_for_screen();
   void attend_screen();
   void release(Exit why, const std::string& detail = {});

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <chrono>
 #include <memory>
+#include <ranges>
 #include <set>
 #include <string>
 #include <utility>
@@ -69,6 +70,10 @@ TEST_CASE_METHOD(Couple, "toggle pauses and resumes, and at the end starts again
   CHECK(playback.tick() == Tick{101});
 
   CHECK(after(he.frame(1000)) == 299);
+  CHECK(after(he.toggle()) == 100);
+  CHECK_FALSE(playback.paused());
+
+  must(playback.advance(1min));  // The last frame is held, and nobody has paused.
   CHECK(after(he.toggle()) == 100);
   CHECK_FALSE(playback.paused());
 }
@@ -209,6 +214,19 @@ TEST_CASE_METHOD(Couple, "going to an actor ends following, and happens once") {
 
   must(playback.seek({299}));
   CHECK_FALSE(he.go_to(bob_index));
+}
+
+TEST_CASE_METHOD(Couple, "each viewer visits the players in a turn of their own") {
+  const auto visit = [&](Screen& screen) {
+    must(Controls{playback, screen}.go_to_next());
+    must(playback.draw());
+    return *std::ranges::find_if(std::views::reverse(screen.log),
+                                 [](const std::string& call) { return call.starts_with("go"); });
+  };
+  CHECK(visit(his) == "go to 0");
+  CHECK(visit(his) == "go to 7");
+  CHECK(visit(hers) == "go to 0");
+  CHECK(visit(his) == "go to 0");
 }
 
 TEST_CASE_METHOD(Couple, "highlight and reveal make bodies glow for one viewer, even when paused") {

@@ -117,7 +117,7 @@ export class Playback {
     return this.#control({ pause: false });
   }
 
-  /** Pauses or resumes. Resuming at the end starts again. */
+  /** Pauses or resumes. At the end, starts again. */
   toggle() {
     return this.#control({ toggle: {} });
   }

@@ -25,7 +25,7 @@ class Controls {
   /// For one. If that sink is not watching, it has no camera to change.
   Controls(Playback& playback, Sink& viewer) : playback_{&playback}, viewer_{&viewer} {}
 
-  /// Pauses or resumes. Resuming with nothing left to play starts again.
+  /// Pauses or resumes. With nothing left to play, it starts again.
   Result<> toggle();
   /// Negative is back. It stops at either end.
   Result<> skip(std::chrono::milliseconds time);
@@ -48,6 +48,8 @@ class Controls {
   /// Follows the next player who is there, and after the last nobody. In a recording that has no
   /// players, any actor will do.
   Result<> cycle_follow();
+  /// Takes them to the player after the one that they last went to, and after the last the first.
+  Result<> go_to_next();
   /// Stops following, and takes them to an actor, who must be there.
   Result<> go_to(ActorIndex actor);
 

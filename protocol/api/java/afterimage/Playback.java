@@ -46,7 +46,7 @@ public final class Playback {
     return control(action().setPause(false));
   }
 
-  /** Pauses or resumes. Resuming at the end starts again. */
+  /** Pauses or resumes. At the end, starts again. */
   public CompletableFuture<Status> toggle() {
     return control(action().setToggle(Frames.NOTHING));
   }
