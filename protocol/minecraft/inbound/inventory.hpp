@@ -21,7 +21,7 @@ class Inventory {
   struct Change {
     std::int16_t slot = 0;
     std::string item;
-    /// From 770 a click says that an item is dyed, say, but not how.
+    /// A click tells us that an item is dyed, say, but not how.
     bool hides_looks = false;
   };
 

@@ -33,10 +33,13 @@ void time_answer(Stopwatch::Kind kind, std::int64_t id, const Packet& in, View& 
   }
 }
 
-/// From 770 a click has hashes in place of an item's components.
+/// From 770 a click has hashes in place of an item's components. Before that they are not believed
+/// either, or a client could fill a recording's table of names with colours of its own making.
 Inventory::Change read_clicked_item(std::int16_t slot, Packet& in, const View& view) {
   if (!in.since(770)) {
-    return {slot, read_item(in, view.registries)};
+    const std::string claimed = read_item(in, view.registries);
+    const Item item = Item::parse(claimed);
+    return {slot, Item{.name = item.name, .glint = item.glint}.to_string(), item.name != claimed};
   }
   if (!in.boolean()) {
     return {slot};

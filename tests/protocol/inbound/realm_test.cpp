@@ -317,6 +317,28 @@ TEST_CASE("two potions that a click swaps keep their looks, though it names only
                           "1 minecraft:potion[potion=healing]"});
 }
 
+TEST_CASE("a click moves the dye that the server gave, and cannot make up another") {
+  Server server{GENERATE(767, 769)};
+  const auto dyed = [&](std::string_view item, int colour) {
+    return server.item(item, server.component("dyed_color", fields(I32{colour}, true)));
+  };
+  const auto click = [&](const Bytes& changes) {
+    server.reply(ann, server.packet(Reply::window_click, 0, 1, zeros(3), 0, changes, 0));
+    server.tick();
+  };
+  server.join(ann, "Ann");
+  server.tick();
+  server.send(ann, server.packet(Play::set_slot, 0, 1, I16{20}, dyed("leather_boots", 0xff0000)));
+  click(fields(2, I16{20}, 0, I16{8}, dyed("leather_boots", 0x123456)));
+  click(fields(1, I16{5}, dyed("leather_helmet", 0x654321)));
+
+  Calls equipped;
+  for (const RecordedMark& mark : server.marks(marks::equip)) {
+    equipped.push_back(mark.text);
+  }
+  CHECK(equipped == Calls{"minecraft:leather_boots[dye=ff0000]", "minecraft:leather_helmet"});
+}
+
 TEST_CASE("a hurt with no damage event is the attack of the client that asked for one") {
   Server server{GENERATE(767, 775)};
   pair_up(server);
