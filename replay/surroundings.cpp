@@ -1,6 +1,7 @@
 #include "surroundings.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "limits.hpp"
 
@@ -11,11 +12,28 @@ constexpr std::int64_t chunks_around = 2;
 constexpr std::int64_t vertical_margin = 6;
 /// Remembering more would keep a whole world from being unloaded.
 constexpr std::int64_t remembered_reach = 512;
+constexpr std::size_t most_undone = 100'000;
 
 }  // namespace
 
 Surroundings::Surroundings(const Terrain& terrain, BlockPos anchor)
-    : first_{terrain.around(anchor, remembered_reach)}, anchor_y_{anchor.y} {}
+    : first_{terrain.around(anchor, remembered_reach)}, anchor_{anchor} {}
+
+void Surroundings::remember(BlockPos at, std::string_view was) {
+  const SectionPos section = SectionPos::containing(at);
+  const BlockPos way = at - anchor_;
+  if (std::max(std::abs(way.x), std::abs(way.z)) <= remembered_reach && !first_.has(section) &&
+      undone_ < most_undone && undoing_[section].try_emplace(Section::cell_of(at), was).second) {
+    ++undone_;
+  }
+}
+
+SectionPtr Surroundings::at_first(SectionPos at, const SectionPtr& now) const {
+  if (const auto undoing = undoing_.find(at); undoing != undoing_.end()) {
+    return edited(now, undoing->second);
+  }
+  return first_.has(at) ? first_.section(at) : now;
+}
 
 void Surroundings::visit(BlockPos at, std::vector<SectionPos>& fresh) {
   reach_levels(at, fresh);
@@ -34,7 +52,7 @@ void Surroundings::visit(BlockPos at, std::vector<SectionPos>& fresh) {
 }
 
 void Surroundings::reach_levels(BlockPos at, std::vector<SectionPos>& fresh) {
-  const std::int64_t y = std::clamp(at.y, anchor_y_ - tallest_ground, anchor_y_ + tallest_ground);
+  const std::int64_t y = std::clamp(at.y, anchor_.y - tallest_ground, anchor_.y + tallest_ground);
   const std::pair wanted{(y - vertical_margin) >> 4, (y + vertical_margin) >> 4};
   auto& [low, high] = levels_ ? *levels_ : levels_.emplace(wanted);
   while (low > wanted.first || high < wanted.second) {

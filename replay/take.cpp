@@ -131,6 +131,8 @@ void Take::read_blocks() {
     if (in_watch(event.world, event.at) ||
         is_around(event.world, SectionPos::containing(event.at))) {
       tape_.arena().change(event.at, event.became, event.was);
+    } else if (surroundings_ && event.world == anchor_.world) {
+      surroundings_->remember(event.at, event.was);
     }
   }
   blocks_read_ = feed_->blocks.size();
@@ -161,13 +163,14 @@ void Take::read_ground() {
   std::ranges::sort(fresh);
   fresh.erase(std::ranges::unique(fresh).begin(), fresh.end());
   for (const SectionPos at : fresh) {
-    // Ground that is reached late starts as it was, and catches up in this tick.
-    const bool is_new = surroundings_ && !tape_.arena().has_seen(at);
-    if (const SectionPtr first = is_new ? surroundings_->at_first(at) : nullptr) {
+    const SectionPtr now = terrain.section(at);
+    if (surroundings_ && !tape_.arena().has_seen(at)) {
+      // Ground that is reached late starts as it was, and catches up in this tick.
+      const SectionPtr first = surroundings_->at_first(at, now);
       tape_.arena().see(at, first);
-      tape_.arena().log_differences(at, first, *terrain.section(at));
+      tape_.arena().log_differences(at, first, *now);
     } else {
-      tape_.arena().see(at, terrain.section(at));
+      tape_.arena().see(at, now);
     }
   }
 }
@@ -178,6 +181,7 @@ void Take::write_mark(const Mark& mark) {
 }
 
 void Take::write_tick(Tick tick) {
+  tape_.restate(feed_->land(anchor_.world).world);  // Its dimension may be said after the cut.
   tape_.open_tick(tick);
   read_blocks();
   if (keep_ground_) {

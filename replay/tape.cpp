@@ -38,6 +38,12 @@ void Tape::cut(BlockPos anchor, World world) {
   arena_.clear_scene();
 }
 
+void Tape::restate(const World& world) {
+  if (next_scene_) {
+    next_scene_->world = world;
+  }
+}
+
 ActorIndex Tape::cast(const Actor& actor) {
   const auto next = static_cast<ActorIndex>(contents_.actors.size());
   const auto [entry, is_new] = indices_.try_emplace(actor.uuid, next);
@@ -45,7 +51,12 @@ ActorIndex Tape::cast(const Actor& actor) {
     contents_.actors.push_back(actor);
     table_bytes_ += size_of(actor);
   } else if (Actor& known = contents_.actors[static_cast<std::size_t>(entry->second)];
-             known != actor) {
+             actor.skin.empty() && !known.skin.empty()) {
+    Actor dressed = actor;
+    dressed.skin = known.skin;
+    dressed.skin_signature = known.skin_signature;
+    return cast(dressed);
+  } else if (known != actor) {
     table_bytes_ += size_of(actor) - size_of(known);
     known = actor;
   } else {

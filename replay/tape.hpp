@@ -35,8 +35,11 @@ class Tape {
 
   /// The next tick starts a scene. Bodies carry over only if they are placed again.
   void cut(BlockPos anchor, World world);
+  /// Replaces the world of a scene that has yet to start, if there is one.
+  void restate(const World& world);
 
-  /// Adds an actor, or replaces the description of the one with its UUID.
+  /// Adds an actor, or replaces the description of the one with its UUID. One who comes back
+  /// without a skin keeps the one that they had, since the last description is shown throughout.
   ActorIndex cast(const Actor& actor);
 
   void place(ActorIndex actor, const Sample& sample);

@@ -51,7 +51,11 @@ Outcome<WorldId> Game::world(const std::string& name, const std::optional<std::s
     if (worlds_.size() == max_worlds) {
       return refuse(Failure::LIMIT, "a feed has room for 10000 worlds");
     }
-    known = worlds_.emplace(whole_name, feed().world(whole_name)).first;
+    const bool names_dimension =
+        mirror_ && (whole_name == "minecraft:the_nether" || whole_name == "minecraft:the_end");
+    const WorldId world =
+        names_dimension ? feed().add_world({whole_name, whole_name}) : feed().world(whole_name);
+    known = worlds_.emplace(whole_name, world).first;
   }
   return dimension ? feed().add_world({whole_name, *dimension}) : known->second;
 }

@@ -470,6 +470,26 @@ TEST_CASE("ground that is reached late keeps the changes that the recorder alone
   CHECK(play_through(replay).back().blocks == Blocks{{{100, 0, 0}, "air"}});
 }
 
+TEST_CASE("a block in ground that is loaded and reached late does not show from the start") {
+  Feed feed;
+  Recorder recorder = feed.record({});
+  const ActorId ann = feed.add(player("Ann"), at(0));
+  must(recorder.follow(ann));
+  must(feed.commit(Tick{0}));
+  feed.load({6, 0, 0}, Section::filled_with("air"));
+  feed.block({100, 0, 0}, "dirt", "air");
+  must(feed.commit(Tick{1}));
+  feed.block({100, 0, 0}, "obsidian", "dirt");
+  feed.update(ann, at(100));
+  must(feed.commit(Tick{2}));
+
+  const Replay replay = must(recorder.stop());
+  const auto seen = play_through(replay);
+  CHECK(*must(replay.section(replay.scenes()[0].ground.at(0))) == *Section::filled_with("air"));
+  CHECK(seen.front().blocks == Blocks{{{100, 0, 0}, "air"}});
+  CHECK(seen.back().blocks == Blocks{{{100, 0, 0}, "obsidian"}});
+}
+
 TEST_CASE("with no watch, the ground around the actors is kept as it was at the first tick") {
   const bool keep_ground = GENERATE(true, false);
   Feed feed;

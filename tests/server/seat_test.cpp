@@ -3,12 +3,15 @@
 #include "viewing/seat.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 #include <future>
 #include <memory>
 #include <random>
 #include <ranges>
 #include <vector>
+
+#include <malloc.h>
 
 #include "minecraft/outbound/stage.hpp"
 #include "reel.hpp"
@@ -673,6 +676,69 @@ TEST_CASE("leave calls off a replay that the catalog is looking for") {
     must(store.find().get());  // The store works in order.
   }
   CHECK(started == !leaves);
+}
+
+/// Fails if `round` keeps a descriptor, or 256 bytes each time. The allocator's caches count as in
+/// use, and grow by a fifth of that.
+void check_for_leaks(const std::function<void()>& round) {
+  constexpr int rounds = 150;
+  const auto held_after = [&](int count) {
+    for (int n = 0; n < count; ++n) {
+      round();
+    }
+    const auto descriptors =
+        std::distance(std::filesystem::directory_iterator{"/proc/self/fd"}, {});
+    const struct mallinfo2 heap = ::mallinfo2();
+    return std::pair{descriptors, heap.uordblks + heap.hblkhd};
+  };
+  const auto [descriptors_before, bytes_before] = held_after(rounds);
+  const auto [descriptors, bytes] = held_after(rounds);
+  CHECK(descriptors == descriptors_before);
+  CHECK(bytes < bytes_before + std::size_t{256} * rounds);
+}
+
+void seek_about(Viewer& viewer) {
+  REQUIRE(viewer.drawing());
+  for (const char* line : {"replay seek 290t", "replay seek 10t", "replay step -1"}) {
+    viewer.prompter().obey(line);
+  }
+}
+
+TEST_CASE("watching, seeking and leaving on a live server many times leaks nothing") {
+  const Placement::Way way = GENERATE(stage, Placement::Way::in_place);
+  const Replay replay = testing::random_game(3, 5, 300).replay;
+  Player player;
+  player.land();
+  check_for_leaks([&] {
+    player.client.send(Sent::teleport_confirm, [](PacketWriter& out) {
+      out.varint(minecraft::Spectator::first_teleport + minecraft::Spectator::teleports);
+    });
+    must(player.viewer().watch(must(make_show("show", replay)), {way}));
+    seek_about(player.viewer());
+    player.wait(1);
+    player.viewer().leave(Exit::left);
+    player.screen.clear();
+    player.heard.clear();
+  });
+}
+
+TEST_CASE("viewers who open the catalog's recordings, seek and quit leak nothing") {
+  const testing::Folder folder;
+  Store store = must(Store::open({.data = folder.path()}));
+  const std::string id = must(store.save(testing::random_game(3, 5, 300).replay).get()).id;
+  Programme programme{Settings{}, &store};
+  programme.grant_staff({});
+  minecraft::Outlet outlet{minecraft::Version::newest(), [](ByteView) {}};
+  check_for_leaks([&] {
+    Hall hall{outlet, {.name = "Ann"}, 1};
+    Viewer viewer{outlet, programme, hall, {.name = "Ann"}};
+    viewer.prompter().obey("replay watch " + id);
+    for (int n = 0; n < 3; ++n) {
+      must(store.find().get());  // The store works in order.
+      programme.tick();
+    }
+    seek_about(viewer);
+  });
 }
 
 TEST_CASE("players who were sent the same chunk share it") {

@@ -86,10 +86,13 @@ class Importer {
   }
 
   void play(const McprFrame& frame) {
-    steps_back_ += frame.time < now_ ? 1U : 0U;
-    now_ = std::max(now_, frame.time);
-    while (recorder_ && next_marker_ < markers_.size() && markers_[next_marker_].time <= now_) {
-      advance_to(markers_[next_marker_].time);
+    // A clock that was set back goes on from where it had got to, or all that it then stamped
+    // would be of one tick. After a stray stamp, the next is ahead again, and is believed.
+    const milliseconds passed = frame.time - std::exchange(stamp_, frame.time);
+    steps_back_ += passed.count() < 0 ? 1U : 0U;
+    now_ = frame.time >= now_ ? frame.time : now_ + std::max(passed, milliseconds{0});
+    while (recorder_ && next_marker_ < markers_.size() && markers_[next_marker_].time <= stamp_) {
+      advance_to(markers_[next_marker_].time + (now_ - stamp_));
       place_next_marker();
     }
     advance_to(now_);
@@ -185,7 +188,8 @@ class Importer {
   std::uint64_t visit_ = 0;
 
   BurstClock clock_;
-  milliseconds now_{0};
+  milliseconds stamp_{0};  // The last frame's time,
+  milliseconds now_{0};    // and ours for it, which never steps back.
   Tick tick_;
   std::uint64_t steps_back_ = 0;
 

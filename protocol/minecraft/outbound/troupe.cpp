@@ -13,6 +13,12 @@ constexpr std::int8_t puff_of_smoke = 60;
 /// The client gives the ids after a dragon's own to its parts.
 constexpr std::int32_t ids_of_a_dragon = 9;
 
+/// The hash is the exclusive or of a UUID's four 32-bit words.
+std::uint8_t java_hash_byte(const Uuid& uuid, std::size_t lane) {
+  const auto& bytes = uuid.bytes;
+  return bytes[lane] ^ bytes[lane + 4] ^ bytes[lane + 8] ^ bytes[lane + 12];
+}
+
 }  // namespace
 
 Uuid Troupe::uuid_for(const Actor& actor) {
@@ -31,6 +37,11 @@ Uuid Troupe::uuid_for(const Actor& actor) {
   // Version 2 is what servers give to bodies that are not real players.
   uuid.bytes[6] = static_cast<std::uint8_t>((uuid.bytes[6] & 0x0F) | 0x20);
   uuid.bytes[8] = static_cast<std::uint8_t>((uuid.bytes[8] & 0x3F) | 0x80);
+  // A client chooses a default skin by Java's hash of the UUID, so that must be the actor's.
+  for (std::size_t lane = 0; lane < 4; ++lane) {
+    uuid.bytes[lane] ^= java_hash_byte(uuid, lane);
+    uuid.bytes[lane] ^= java_hash_byte(actor.uuid, lane);
+  }
   return uuid;
 }
 
