@@ -193,7 +193,7 @@ test("metrics follow the players, and a taken port is an error", async (t) => {
   await logIn(t, proxy, { name: "two words" });
   await poll("a player in the ring", async () => {
     const now = await metrics();
-    return now.players === 1 && now.logins_refused_total === 1 && now.ring_bytes > 0;
+    return now.players === 1 && now.logins_refused_total === 1 && now.black_box_bytes > 0;
   });
   const now = await metrics();
   assert(now.forwarded_packets_total > 10 && now.loop_cpu_seconds_total > 0);
