@@ -62,8 +62,8 @@ Result<std::vector<ListenerPtr>> listen(const Settings& settings, net::Loop& loo
   }
   Result<net::Listener> listener = loop.listen(*settings.api);
   if (!listener) {
-    return fail(Errc::io, fmt::format("cannot listen for plugins at {}:{}: {}", settings.api->host,
-                                      settings.api->port, listener.error().message));
+    return fail(Errc::io, fmt::format("cannot listen for plugins at {}: {}",
+                                      settings.api->to_string(), listener.error().message));
   }
   spdlog::info("plugin API at {}", listener->address());
   if (!listener->is_local()) {

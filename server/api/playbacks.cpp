@@ -98,10 +98,8 @@ void Playbacks::fetch(const std::string& id, const std::shared_ptr<Screening>& s
     if (waiting && !fetched) {
       waiting->open(refuse(as_missing(fetched.error())));
     } else if (waiting) {
-      open_when_loaded(*backstage, weak, Origin::catalog, [fetched = *fetched] {
-        return viewing::make_show(fetched.entry.id, fetched.replay,
-                                  fetched.warnings.empty() ? "" : fetched.warnings.back());
-      });
+      open_when_loaded(*backstage, weak, Origin::catalog,
+                       [fetched = *fetched] { return viewing::make_show(fetched); });
     }
   };
   backstage_->errands.await(backstage_->venue.store->fetch(id), load);

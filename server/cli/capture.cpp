@@ -98,8 +98,7 @@ Outcome<std::string> capture_on(Descriptor socket, const Settings& settings,
   plugin::Request capture;
   capture.mutable_capture()->set_player(arguments.player);
   if (arguments.seconds) {
-    capture.mutable_capture()->set_seconds_before(
-        static_cast<std::uint32_t>(std::max(*arguments.seconds, 0)));
+    capture.mutable_capture()->set_seconds_before(static_cast<std::uint32_t>(*arguments.seconds));
   }
   Line line{std::move(socket)};
   return line.ask(hello)
@@ -111,8 +110,8 @@ Outcome<std::string> capture_at(const Address& address, const Settings& settings
                                 const CaptureArguments& arguments) {
   Result<Descriptor> socket = api::dial(address, patience);
   if (!socket) {
-    return refuse(Failure::UNAVAILABLE, fmt::format("no server answers at {}:{}: {}", address.host,
-                                                    address.port, socket.error().message));
+    return refuse(Failure::UNAVAILABLE, fmt::format("no server answers at {}: {}",
+                                                    address.to_string(), socket.error().message));
   }
   return capture_on(*std::move(socket), settings, arguments);
 }

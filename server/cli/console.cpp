@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include "wording.hpp"
@@ -44,6 +45,10 @@ void print_table(std::vector<Row> rows) {
     }
     fmt::print("{}\n", row.back());
   }
+}
+
+void print_json(const nlohmann::ordered_json& json) {
+  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 ProgressLine::~ProgressLine() {

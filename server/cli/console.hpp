@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "progress.hpp"
 
 namespace afterimage::cli {
@@ -17,6 +19,8 @@ using Row = std::vector<std::string>;
 
 /// Lines up rows of one length on standard output. Cells may hold anybody's text.
 void print_table(std::vector<Row> rows);
+/// Bytes that are not UTF-8 become U+FFFD.
+void print_json(const nlohmann::ordered_json& json);
 
 /// Shows how far some work has got, if it takes long and standard error is a terminal. The line is
 /// wiped when this is destroyed.

@@ -10,7 +10,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
-#include "cli/units.hpp"
 #include "wording.hpp"
 
 namespace afterimage::cli {
@@ -40,12 +39,12 @@ Json to_json(const Entry& entry) {
           {"digest", entry.digest}};
 }
 
-void print_json(const std::vector<Entry>& entries) {
+void print_entries_as_json(const std::vector<Entry>& entries) {
   Json list = Json::array();
   for (const Entry& entry : entries) {
     list.push_back(to_json(entry));
   }
-  fmt::print("{}\n", list.dump(2, ' ', false, Json::error_handler_t::replace));
+  print_json(list);
 }
 
 std::string players_of(const Entry& entry) {
@@ -90,7 +89,7 @@ Result<> run_list(const Location& location, const Search& search, bool as_json) 
     warn(catalog.error().message);
   }
   return (catalog ? catalog->find(search) : std::vector<Entry>{})
-      .map(as_json ? print_json : print_entries);
+      .map(as_json ? print_entries_as_json : print_entries);
 }
 
 Result<> run_set(const Location& location, const std::string& id, catalog::Flag flag, bool value) {

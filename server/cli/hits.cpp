@@ -50,8 +50,7 @@ Result<> run_hits(const Location& location, const Path& in, bool as_json) {
     const auto found = review::find_hits(file.replay, ProgressLine{"measuring"}.callback());
     return found.map([&](const std::vector<review::Hit>& hits) {
       if (as_json) {
-        fmt::print("{}\n", review::to_json(file.replay, hits)
-                               .dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+        print_json(review::to_json(file.replay, hits));
       } else {
         print_hits(file.replay, hits);
       }

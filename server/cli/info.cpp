@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/inputs.hpp"
-#include "cli/units.hpp"
 #include "container.hpp"
 #include "wording.hpp"
 
@@ -151,7 +151,7 @@ void print_text(const Container& file) {
 Result<> run_info(const Location& location, const Path& in, bool as_json) {
   return read_recording(location, in).map([&](const Container& file) {
     if (as_json) {
-      fmt::print("{}\n", to_json(file).dump(2, ' ', false, Json::error_handler_t::replace));
+      print_json(to_json(file));
     } else {
       print_text(file);
     }

@@ -80,10 +80,8 @@ Result<> run_export_ghost(const Location& location, const Path& in, const Path& 
       return extract_ghost(file.replay, index);
     });
   };
-  return open_recording(location, in)
-      .and_then([&](const SourcePtr& source) {
-        return open_container(source, {}).and_then(extract).map_error(naming(in));
-      })
+  return read_recording(location, in)
+      .and_then([&](const Container& file) { return extract(file).map_error(naming(in)); })
       .and_then([&](const Replay& run) { return save(run, out); })
       .map([](const Receipt& /*receipt*/) {});
 }

@@ -74,13 +74,14 @@ Result<Reply> with_entry(Viewer& viewer, const std::string& id, const WithShow& 
   if (const ShowPtr show = programme.running(id)) {
     return then(show);
   }
-  return viewer.prompter().await(programme.catalog()->fetch(id),
-                                 [&programme, id, then](const Fetched& fetched) {
-                                   for (const std::string& warning : fetched.warnings) {
-                                     spdlog::warn("{}: {}", id, printable(warning));
-                                   }
-                                   return programme.run(fetched).and_then(then);
-                                 });
+  return viewer.prompter().await(
+      programme.catalog()->fetch(id), [&programme, id, then](const Fetched& fetched) {
+        for (const std::string& warning : fetched.warnings) {
+          spdlog::warn("{}: {}", id, printable(warning));
+        }
+        return make_show(fetched).and_then(
+            [&](const ShowPtr& show) { return then(programme.put_on(show)); });
+      });
 }
 
 /// Turns one of an entry's flags over.

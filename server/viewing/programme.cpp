@@ -16,13 +16,27 @@
 
 namespace afterimage::viewing {
 
-Result<ShowPtr> make_show(const std::string& id, const Replay& replay, const std::string& warning) {
+namespace {
+
+Result<ShowPtr> show_of(const std::string& id, const Replay& replay, const std::string& warning) {
   const Scene& scene = replay.scenes().front();
   return minecraft::survey(replay, scene).map([&](const minecraft::Setting& setting) {
     return std::make_shared<const Show>(Show{id, replay, stage_anchor(scene, setting),
                                              BlockPos::containing(setting.subject),
                                              labels_of(replay), warning});
   });
+}
+
+}  // namespace
+
+Result<ShowPtr> make_show(const std::string& id, const Replay& replay) {
+  return show_of(id, replay, {});
+}
+
+Result<ShowPtr> make_show(const Fetched& fetched) {
+  // One about its signature comes last, and matters most.
+  const std::string warning = fetched.warnings.empty() ? "" : fetched.warnings.back();
+  return show_of(fetched.entry.id, fetched.replay, warning);
 }
 
 Programme::Programme(const Settings& settings, Store* catalog)
@@ -41,18 +55,6 @@ Result<> Programme::add(std::string_view name, const Replay& replay) {
 ShowPtr Programme::running(const std::string& id) const {
   const auto found = running_.find(id);
   return found == running_.end() ? nullptr : found->second.lock();
-}
-
-Result<ShowPtr> Programme::run(const Fetched& fetched) {
-  const std::string& id = fetched.entry.id;
-  if (ShowPtr show = running(id)) {
-    return show;
-  }
-  // One about its signature comes last, and matters most.
-  const std::string warning = fetched.warnings.empty() ? "" : fetched.warnings.back();
-  return make_show(id, fetched.replay, warning).map([this](ShowPtr show) {
-    return put_on(std::move(show));
-  });
 }
 
 ShowPtr Programme::put_on(ShowPtr show) {

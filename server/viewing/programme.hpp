@@ -42,15 +42,15 @@ using ShowPtr = std::shared_ptr<const Show>;
 
 /// For any replay, whether or not a catalog has it. `id` is only what viewers are told. Any
 /// thread may call it.
-[[nodiscard]] Result<ShowPtr> make_show(const std::string& id, const Replay& replay,
-                                        const std::string& warning = {});
+[[nodiscard]] Result<ShowPtr> make_show(const std::string& id, const Replay& replay);
+[[nodiscard]] Result<ShowPtr> make_show(const Fetched& fetched);
 
 /// Who a viewer is.
 struct Patron {
   Uuid uuid;  ///< What their server, and so its plugins and recordings, know them by.
   std::string name;
-  Uuid verified =
-      uuid;  ///< What the login vouched for, which differs in front of an offline server.
+  /// What the login vouched for, which differs in front of an offline server.
+  Uuid verified = uuid;
 };
 
 /// What there is to watch, who may watch it, and who is here. Recordings that are added are for
@@ -69,8 +69,7 @@ class Programme {
   Store* catalog() { return catalog_; }
   /// One of the catalog's, if somebody is watching it, so that a crowd shares one copy.
   ShowPtr running(const std::string& id) const;
-  [[nodiscard]] Result<ShowPtr> run(const Fetched& fetched);
-  /// The same, for one that was made elsewhere. If it is running already, that copy is given.
+  /// Makes one of the catalog's so. If it is running already, that copy is given.
   ShowPtr put_on(ShowPtr show);
 
   bool is_staff(const Patron& patron) const;
