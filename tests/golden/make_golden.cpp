@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include <random>
 
 #include <afterimage/channel.hpp>
 #include <afterimage/feed.hpp>
@@ -57,6 +58,7 @@ class Pageant {
     const auto n = static_cast<float>(tick - first_tick);
     crowd_.tick();
     feed_.update(ann_, crowd_.samples()[0]);
+    stumble(tick);
     const std::int64_t phase = (tick - first_tick) / 8;
     feed_.update(pig_,
                  {.position = {0.25 * n, 64 + 0.125 * n, -3},
@@ -68,6 +70,22 @@ class Pageant {
                             phase == 6},
                   .health = 10 - 0.75F * static_cast<float>(phase),
                   .presence = phase == 3 && tick.count > 6 ? Presence::dead : Presence::alive});
+  }
+
+  /// Others run as Ann does, but untidily, which takes the predictors to the edges of their rules.
+  void stumble(Tick tick) {
+    const auto within = [this](unsigned most) {
+      return (static_cast<double>(random_() % (2 * most + 1)) - most) / 1000;
+    };
+    for (std::uint8_t n = 1; n < 5; ++n) {
+      Sample sample = crowd_.samples()[n];
+      const bool slips = random_() % 6 == 0;
+      sample.position = sample.position + Vec3{slips ? within(20) : 0, within(1), 0};
+      sample.flags.sprinting = (tick - first_tick) / 16 % 3 != n % 3;
+      sample.flags.on_ground = sample.flags.on_ground && random_() % 12 != 0;
+      feed_.add({.uuid = {{n}}, .kind = "minecraft:zombie"}, sample,
+                tick.count < 25 ? overworld_ : nether_);
+    }
   }
 
   void happen(Tick tick) {
@@ -114,7 +132,8 @@ class Pageant {
     }
   }
 
-  Crowd crowd_{1, 0};
+  Crowd crowd_{5, 0};
+  std::mt19937 random_{3};  // With this seed, they meet each rule's edge.
   Feed feed_;
   WorldId overworld_ = feed_.add_world({"world", "minecraft:overworld"});
   WorldId nether_ = feed_.add_world({"below", "minecraft:the_nether"});
@@ -130,7 +149,7 @@ class Pageant {
 
  public:
   Recorder recorder{feed_,
-                    {{2, 64, -2}, overworld_},
+                    {{2, 70, -2}, overworld_},
                     {.header = {.label = "Golden",
                                 .started = UtcTime{1'767'225'600'000ms},
                                 .server = "lobby",
