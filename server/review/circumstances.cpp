@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "last_value.hpp"
 #include "minecraft/hitbox.hpp"
 #include "reel.hpp"
 #include "review/fighter.hpp"
@@ -33,11 +34,9 @@ Result<> read_marks(const Replay& replay, const RecordedMark& attack, Circumstan
 
 /// A segment that cannot be read has no value here, and fails where the fighters are read.
 template <class T>
-std::optional<T> last_value(const Replay& replay, std::string_view track,
-                            std::optional<ActorIndex> owner, Tick tick) {
-  const Value<ActorIndex> value = replay.last(track, owner, tick).value_or(Value<ActorIndex>{});
-  const T* held = std::get_if<T>(&value);
-  return held ? std::optional{*held} : std::nullopt;
+std::optional<T> last_readable(const Replay& replay, std::string_view track,
+                               std::optional<ActorIndex> owner, Tick tick) {
+  return last_value<T>(replay, track, owner, tick).value_or(std::nullopt);
 }
 
 }  // namespace
@@ -46,15 +45,16 @@ Result<Circumstances> circumstances_of(const Replay& replay, const RecordedMark&
   Circumstances found{.tps = static_cast<double>(replay.tick_rate())};
   // They may have put a spear away since they clicked.
   for (const Tick tick : {attack.tick, attack.tick - std::llround(ticks_in(lead_up, replay))}) {
-    const auto item = last_value<std::string_view>(replay, tracks::main_hand, attack.actor, tick);
-    const auto attribute = last_value<double>(replay, tracks::reach, attack.actor, tick);
+    const auto item =
+        last_readable<std::string_view>(replay, tracks::main_hand, attack.actor, tick);
+    const auto attribute = last_readable<double>(replay, tracks::reach, attack.actor, tick);
     found.usual_reach =
         std::max(found.usual_reach, minecraft::usual_reach(item.value_or(""), attribute));
   }
   // A stall shows only in the next report. A plugin's feed may keep TPS for each body.
   for (const Tick tick : {attack.tick, attack.tick + replay.tick_rate()}) {
     for (const auto owner : {std::optional<ActorIndex>{}, attack.actor}) {
-      const auto tps = last_value<double>(replay, tracks::tps, owner, tick);
+      const auto tps = last_readable<double>(replay, tracks::tps, owner, tick);
       found.tps = std::clamp(tps.value_or(found.tps), 0.0, found.tps);
     }
   }

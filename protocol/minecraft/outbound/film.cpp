@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "last_value.hpp"
 #include "made_up_uuid.hpp"
 #include "minecraft/nbt.hpp"
 #include "minecraft/outbound/footprint.hpp"
@@ -40,10 +41,7 @@ void send_dimension_heights(Outlet& outlet) {
 }
 
 Result<std::optional<double>> time_of_day(const Replay& replay, Tick tick) {
-  return replay.last(tracks::time, std::nullopt, tick).map([](const Value<ActorIndex>& value) {
-    const double* time = std::get_if<double>(&value);
-    return time ? std::optional{*time} : std::nullopt;
-  });
+  return last_value<double>(replay, tracks::time, std::nullopt, tick);
 }
 
 }  // namespace
