@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <new>
+#include <unordered_map>
 
 #include <fmt/core.h>
 #include <libdeflate.h>
@@ -12,6 +13,10 @@ namespace afterimage::minecraft {
 namespace {
 
 constexpr std::size_t max_length_bytes = 3;
+
+/// A chunk is larger than this for its light alone.
+constexpr std::size_t least_to_remember = std::size_t{16} << 10;
+constexpr std::size_t most_remembered = std::size_t{4} << 20;
 
 std::size_t varint_size(std::size_t value) {
   return (static_cast<std::size_t>(std::bit_width(value | 1)) + 6) / 7;
@@ -44,9 +49,20 @@ struct Zlib::State {
     }
   }
 
+  void remember(std::uint32_t crc, ByteView result) {
+    remembered_size += result.size();
+    if (remembered_size > most_remembered) {
+      remembered.clear();
+      remembered_size = result.size();
+    }
+    remembered[crc].assign(result.begin(), result.end());
+  }
+
   Owned<libdeflate_compressor> compressor;
   Owned<libdeflate_decompressor> decompressor;
-  Bytes deflated;
+  Bytes scratch;
+  std::unordered_map<std::uint32_t, Bytes> remembered;  ///< By the CRC of what they inflate to.
+  std::size_t remembered_size = 0;
 };
 
 Zlib::Zlib(int level) : state_{std::make_unique<State>(std::clamp(level, 1, 12))} {}
@@ -55,10 +71,28 @@ Zlib::~Zlib() = default;
 
 ByteView Zlib::deflate(ByteView bytes) {
   libdeflate_compressor* compressor = state_->compressor.get();
-  Bytes& out = state_->deflated;
+  Bytes& out = state_->scratch;
   out.resize(std::max(out.size(), libdeflate_zlib_compress_bound(compressor, bytes.size())));
   return ByteView{out}.first(
       libdeflate_zlib_compress(compressor, bytes.data(), bytes.size(), out.data(), out.size()));
+}
+
+ByteView Zlib::deflate_or_recall(ByteView bytes) {
+  if (bytes.size() < least_to_remember) {
+    return deflate(bytes);
+  }
+  const std::uint32_t crc = libdeflate_crc32(0, bytes.data(), bytes.size());
+  if (const auto known = state_->remembered.find(crc); known != state_->remembered.end()) {
+    // Different bytes can have one CRC, and inflating is many times quicker than deflating.
+    state_->scratch.resize(std::max(state_->scratch.size(), bytes.size()));
+    const auto inflated = std::span{state_->scratch}.first(bytes.size());
+    if (inflate(known->second, inflated) && as_text(inflated) == as_text(bytes)) {
+      return known->second;
+    }
+  }
+  const ByteView deflated = deflate(bytes);
+  state_->remember(crc, deflated);
+  return deflated;
 }
 
 bool Zlib::inflate(ByteView deflated, std::span<std::uint8_t> out) {
@@ -133,7 +167,7 @@ Result<> FrameWriter::write(ByteView packet) {
   }
 
   const bool deflated = threshold_ && packet.size() >= *threshold_;
-  const ByteView body = deflated ? zlib_->deflate(packet) : packet;
+  const ByteView body = deflated ? zlib_->deflate_or_recall(packet) : packet;
   const std::size_t inflated_size = deflated ? packet.size() : 0;
   const std::size_t size = (threshold_ ? varint_size(inflated_size) : 0) + body.size();
   if (size > max_frame_size) {

@@ -30,6 +30,9 @@ class Zlib {
 
   /// The view lasts until the next call.
   ByteView deflate(ByteView bytes);
+  /// The same, but it keeps 4 MiB of its large results, since all who watch one recording are sent
+  /// the same chunks.
+  ByteView deflate_or_recall(ByteView bytes);
   /// Whether `deflated` is one whole stream, of exactly as many bytes as `out` has room for.
   [[nodiscard]] bool inflate(ByteView deflated, std::span<std::uint8_t> out);
 

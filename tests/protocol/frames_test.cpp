@@ -1,6 +1,7 @@
 #include "minecraft/frames.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <random>
 #include <vector>
 
@@ -43,6 +44,25 @@ TEST_CASE("a frame is a length and a packet, with a zero between once compressio
   writer.clear();
   must(writer.write(hex("01 02 03 04")));
   CHECK(copy_of(writer.view().subspan(1, 2)) == hex("04 78"));
+}
+
+TEST_CASE("a large packet that is written again is not mistaken for another with its CRC") {
+  const Bytes first = noise(20'000);
+  // Adding the polynomial leaves the CRC as it was.
+  Bytes twin = first;
+  std::ranges::transform(hex("41 06 71 db 01"), twin, twin.begin(), std::bit_xor<std::uint8_t>{});
+  const Packets sent{first, first, twin, twin, first};
+
+  Zlib zlib;
+  FrameWriter writer{zlib};
+  writer.start_compression(256);
+  for (const Bytes& packet : sent) {
+    must(writer.write(packet));
+  }
+  FrameReader reader{zlib};
+  reader.start_compression();
+  reader.append(writer.view());
+  CHECK(drain(reader) == sent);
 }
 
 TEST_CASE("a packet that zlib itself deflated is read") {
