@@ -70,14 +70,13 @@ bool is_song(std::string_view sound) {
   return sound.starts_with("music.") || sound.starts_with("music_disc.");
 }
 
-/// Absent for a kind that nobody shoots or throws.
-std::optional<Sound> launch_sound(std::string_view kind, const Troupe::Role& thrower) {
-  const Vec3 place = thrower.sample.position;
+/// Absent for a kind that nobody shoots or throws. It is yet to be given a place.
+std::optional<Sound> launch_sound(std::string_view kind) {
   if (kind.ends_with("arrow")) {
-    return Sound{holds_crossbow(thrower) ? "item.crossbow.shoot" : "entity.arrow.shoot", place};
+    return Sound{"entity.arrow.shoot"};
   }
   if (kind == "trident") {
-    return Sound{"item.trident.throw", place};
+    return Sound{"item.trident.throw"};
   }
   constexpr auto thrown =
       std::to_array<Synonym>({{"egg", "entity.egg.throw"},
@@ -90,7 +89,7 @@ std::optional<Sound> launch_sound(std::string_view kind, const Troupe::Role& thr
                               {"wind_charge", "entity.wind_charge.throw"}});
   const std::string_view name = look_up(thrown, kind, {});
   return name.empty() ? std::nullopt
-                      : std::optional{Sound{std::string{name}, place, Category::players, 0.5, 0.5}};
+                      : std::optional{Sound{std::string{name}, {}, Category::players, 0.5, 0.5}};
 }
 
 /// Metal has stone's sounds, only higher.
@@ -98,9 +97,8 @@ double pitch_of(std::string_view sound_group) {
   return sound_group == "metal" ? 1.5 : 1;
 }
 
-bool has_footsteps(const Troupe::Role& role) {
-  return role.puppet && role.puppet->living() && !role.mount &&
-         !role.actor.kind.ends_with("armor_stand");
+bool is_on_foot(const Troupe::Role& role) {
+  return role.puppet && role.puppet->living() && !role.mount;
 }
 
 }  // namespace
@@ -116,16 +114,18 @@ void Foley::arrive(ActorIndex index) {
     soundtrack_->cue({"entity.tnt.primed", place, Category::blocks});
     return;
   }
+  std::optional<Sound> sound = launch_sound(kind);
   // With nobody near, it was launched out of sight. It may have flown for a tick already.
-  if (const auto* thrower = troupe_->role(troupe_->nearest_living(place, 5))) {
-    if (std::optional<Sound> sound = launch_sound(kind, *thrower)) {
-      soundtrack_->cue(std::move(*sound));
+  if (const auto* thrower = sound ? troupe_->role(troupe_->nearest_living(place, 5)) : nullptr) {
+    sound->place = thrower->sample.position;
+    if (kind.ends_with("arrow") && holds_crossbow(*thrower)) {
+      sound->name = "item.crossbow.shoot";
     }
+    soundtrack_->cue(std::move(*sound));
   }
 }
 
 void Foley::despawn(ActorIndex index) {
-  walked_.erase(index);
   const Troupe::Role* role = troupe_->role(index);
   if (role == nullptr || !pace_->is_live()) {
     return;
@@ -139,20 +139,22 @@ void Foley::despawn(ActorIndex index) {
 }
 
 void Foley::move(ActorIndex index, const Sample& sample, bool teleported) {
-  const Troupe::Role& role = *troupe_->role(index);
-  if (teleported || !pace_->is_live() || soundtrack_->muted() || !has_footsteps(role)) {
+  Troupe::Role& role = *troupe_->role(index);
+  if (teleported || !pace_->is_live() || soundtrack_->muted() || !is_on_foot(role)) {
     return;
   }
   const Vec3 way = sample.position - role.sample.position;
-  double& walked = walked_[index];
-  walked += std::hypot(way.x, way.z);
-  if (walked >= stride_length && sample.flags.on_ground && sample.pose == Pose::standing) {
-    walked = std::fmod(walked, stride_length);
+  role.walked += std::sqrt(way.x * way.x + way.z * way.z);
+  if (role.walked >= stride_length && sample.flags.on_ground && sample.pose == Pose::standing) {
+    role.walked = std::fmod(role.walked, stride_length);
     step(role.actor, sample.position);
   }
 }
 
 void Foley::step(const Actor& actor, Vec3 feet) {
+  if (actor.kind.ends_with("armor_stand")) {
+    return;
+  }
   const BlockStates& states = lexicon_->version().blocks();
   // Just under the feet is a carpet or a slab. A fence reaches half a block above its own.
   for (const double depth : {0.01, 0.6}) {
@@ -205,7 +207,7 @@ void Foley::replay_sound(const RecordedMark& mark, Vec3 place) {
   // A body whose steps the server tells of gets none of ours, until one is overdue.
   if (const auto walker =
           mark.text.ends_with(".step") ? troupe_->nearest_living(place, 2) : std::nullopt) {
-    walked_[*walker] = -stride_length;
+    troupe_->role(*walker)->walked = -stride_length;
   }
 }
 

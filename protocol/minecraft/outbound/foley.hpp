@@ -1,7 +1,6 @@
 #pragma once
 
 #include <initializer_list>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,7 +21,7 @@ namespace afterimage::minecraft {
 class Foley {
  public:
   /// All that is given by reference must outlive it.
-  Foley(Soundtrack& soundtrack, Lexicon& lexicon, const Troupe& troupe, const Pace& pace,
+  Foley(Soundtrack& soundtrack, Lexicon& lexicon, Troupe& troupe, const Pace& pace,
         BlockAt block_at)
       : soundtrack_{&soundtrack},
         lexicon_{&lexicon},
@@ -47,10 +46,9 @@ class Foley {
 
   Soundtrack* soundtrack_;
   Lexicon* lexicon_;
-  const Troupe* troupe_;
+  Troupe* troupe_;
   const Pace* pace_;
   BlockAt block_at_;
-  std::map<ActorIndex, double> walked_;  // Since its last step.
 };
 
 }  // namespace afterimage::minecraft

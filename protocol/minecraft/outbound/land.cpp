@@ -122,8 +122,8 @@ void Land::unload() {
 }
 
 bool Land::has_middle() const {
-  return centre_ && std::ranges::none_of(
-                        wanted_, [&](ChunkPos at) { return rings_between(at, *centre_) <= 2; });
+  // The nearest that is still wanted is the last.
+  return centre_ && (wanted_.empty() || rings_between(wanted_.back(), *centre_) > 2);
 }
 
 StateSection Land::section_at(SectionPos at) const {

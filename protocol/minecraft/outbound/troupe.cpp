@@ -75,10 +75,13 @@ void Troupe::embody_again(ActorIndex index, Role& role) {
 }
 
 void Troupe::spawn(ActorIndex index, const Actor& actor, const Sample& sample) {
-  Role& role = roles_[index] = {actor, sample, pace_->tick};
+  Role& role = roles_[index] = {.sample = sample, .actor = actor, .arrived = pace_->tick};
   // A client thunders for each bolt that it is shown.
   if (!actor.kind.ends_with("lightning_bolt") || (pace_->is_live() && !silent_)) {
     embody(role);
+  }
+  if (!role.puppet || !role.puppet->living()) {
+    lifeless_.insert(index);
   }
 }
 
@@ -130,6 +133,7 @@ void Troupe::despawn(ActorIndex index) {
     body->remove();
   }
   roles_.erase(index);
+  lifeless_.erase(index);
 }
 
 void Troupe::kill(ActorIndex index) {
@@ -191,8 +195,8 @@ void Troupe::end_tick() {
       embody_again(index, role->second);
     }
   }
-  for (auto& [index, role] : roles_) {
-    if (role.puppet) {
+  for (const ActorIndex index : lifeless_) {
+    if (Role& role = roles_.at(index); role.puppet) {
       role.puppet->end_tick(pace_->tick - role.arrived, block_at_);
     }
   }
@@ -211,9 +215,14 @@ const Troupe::Role* Troupe::role(std::optional<ActorIndex> index) const {
   return found == roles_.end() ? nullptr : &found->second;
 }
 
-Puppet* Troupe::puppet(std::optional<ActorIndex> index) {
+Troupe::Role* Troupe::role(std::optional<ActorIndex> index) {
   const auto found = index ? roles_.find(*index) : roles_.end();
-  return found == roles_.end() || !found->second.puppet ? nullptr : &*found->second.puppet;
+  return found == roles_.end() ? nullptr : &found->second;
+}
+
+Puppet* Troupe::puppet(std::optional<ActorIndex> index) {
+  Role* found = role(index);
+  return found && found->puppet ? &*found->puppet : nullptr;
 }
 
 std::optional<ActorIndex> Troupe::nearest_living(Vec3 place, double within) const {

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <random>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,15 +22,18 @@ namespace afterimage::minecraft {
 /// so a viewer can watch themself.
 class Troupe {
  public:
+  /// What each move reads comes first, and so shares a few cache lines.
   struct Role {
-    Actor actor;
     Sample sample;
+    std::optional<ActorIndex> mount;
+    double walked = 0;  ///< Since its last footstep. The foley keeps it.
+    /// Absent while hidden, and from a fall or a pickup to the end of its tick.
+    std::optional<Puppet> puppet;
+
+    Actor actor;
     Tick arrived;
     std::array<std::string, tracks::equipment.size()> equipment;  ///< Empty for no item.
     double scale = 1;
-    std::optional<ActorIndex> mount;
-    /// Absent while hidden, and from a fall or a pickup to the end of its tick.
-    std::optional<Puppet> puppet;
     bool hidden = false;
   };
 
@@ -75,6 +79,7 @@ class Troupe {
 
   // Null if it is not on show.
   const Role* role(std::optional<ActorIndex> index) const;
+  Role* role(std::optional<ActorIndex> index);
   Puppet* puppet(std::optional<ActorIndex> index);
   /// The living body whose feet are nearest to `place`, if that is no further than `within`.
   std::optional<ActorIndex> nearest_living(Vec3 place, double within) const;
@@ -98,6 +103,7 @@ class Troupe {
   std::int32_t next_id_;
   std::mt19937_64 random_;
   std::map<ActorIndex, Role> roles_;
+  std::set<ActorIndex> lifeless_;  // Only these can do anything unasked on a client.
   std::vector<ActorIndex> lost_;
   std::vector<Corpse> corpses_;
   bool silent_ = false;
