@@ -67,7 +67,7 @@ Result<> Studio::capture(const Subject& subject, CaptureOptions options, OnSaved
     player = *uuid;
     options.header.attributes["subject"] = uuid->to_string();
   }
-  const auto save = [this, player, on_saved = std::move(on_saved)](const Snapshot& snapshot) {
+  auto save = [this, player, on_saved = std::move(on_saved)](const Snapshot& snapshot) {
     --awaited_;
     std::function<Result<Replay>()> cut = [snapshot] { return snapshot.cut(); };
     if (realm_ && player) {
@@ -77,7 +77,7 @@ Result<> Studio::capture(const Subject& subject, CaptureOptions options, OnSaved
     }
     saving_.push_back({store_->save(std::move(cut)), on_saved});
   };
-  return box_.capture(subject, std::move(options), save).map([this] { ++awaited_; });
+  return box_.capture(subject, std::move(options), std::move(save)).map([this] { ++awaited_; });
 }
 
 void Studio::tick() {

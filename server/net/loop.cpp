@@ -227,7 +227,6 @@ class Socket::State : public std::enable_shared_from_this<State> {
   Cipher outgoing_;
   std::string peer_;
 
-  std::array<std::uint8_t, 16 << 10> received_{};
   Bytes queue_;
   std::size_t written_ = 0;  // Of the front of `queue_`.
   Clock::time_point progress_at_;
@@ -237,6 +236,8 @@ class Socket::State : public std::enable_shared_from_this<State> {
   bool reading_ = false;
   bool waiting_to_write_ = false;
   bool finishing_ = false;
+
+  std::array<std::uint8_t, 16 << 10> received_{};  // Last, so that the rest share cache lines.
 };
 
 Socket& Socket::operator=(Socket&& other) noexcept {

@@ -21,18 +21,23 @@ struct Line {
   }
 
   void flush() {
-    socket.send(outbox.view());
+    if (lagging || outbox.size() > 0) {
+      socket.send(outbox.view());
+      lagging = socket.backlog() > 0;
+    }
     outbox.clear();
   }
 
   /// Counts bytes that have come in. False once there have been too many.
   bool spend(std::size_t bytes) { return (received += bytes) <= allowance; }
 
-  std::size_t backlog() const { return socket.backlog() + outbox.size(); }
+  std::size_t backlog() const { return (lagging ? socket.backlog() : 0) + outbox.size(); }
 
   net::Socket socket;
   minecraft::FrameReader inbox;
   minecraft::FrameWriter outbox;
+  /// Whether the last flush left a backlog. Most leave none, and then no tick need ask the socket.
+  bool lagging = false;
   std::uint64_t received = 0;
   std::uint64_t allowance = std::numeric_limits<std::uint64_t>::max();
 };

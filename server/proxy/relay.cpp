@@ -24,7 +24,8 @@ constexpr auto longest_login = 60s;
 constexpr auto linger = 3s;
 
 bool has_fallen_behind(const Line& line) {
-  return line.backlog() > most_backlog || line.socket.stalled_for() > longest_stall;
+  return line.lagging &&
+         (line.backlog() > most_backlog || line.socket.stalled_for() > longest_stall);
 }
 
 }  // namespace
@@ -89,8 +90,11 @@ void Relay::dismiss(std::string_view reason) {
 }
 
 bool Relay::ended() const {
+  if (!hung_up_) {
+    return false;
+  }
   const bool closed = !client_.socket.is_open() && !server_.socket.is_open();
-  return hung_up_ && (closed || net::Clock::now() - *hung_up_ > linger);
+  return closed || net::Clock::now() - *hung_up_ > linger;
 }
 
 void Relay::receive(Line& from, Line& to, Read read, ByteView bytes) {

@@ -103,6 +103,18 @@ Body* Bodies::edit(const Uuid& uuid) {
   return found != by_uuid_.end() ? edit(found->second) : nullptr;
 }
 
+Body* Bodies::steer(EntityId entity) {
+  const auto found = bodies_.find(entity);
+  if (found == bodies_.end()) {
+    return nullptr;
+  }
+  Body& body = found->second;
+  if (body.speaks() || body.vehicle || !body.riders.empty()) {
+    touch(body);
+  }
+  return &body;
+}
+
 void Bodies::seat(EntityId vehicle, std::span<const EntityId> riders) {
   Body* carrier = edit(vehicle);
   if (!carrier) {

@@ -4,8 +4,9 @@
 #include <map>
 #include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
+
+#include <boost/unordered_map.hpp>
 
 #include "minecraft/inbound/body.hpp"
 #include "minecraft/inbound/figures.hpp"
@@ -44,6 +45,8 @@ class Bodies {
   /// Finds a body in order to change it.
   Body* edit(EntityId entity);
   Body* edit(const Uuid& uuid);
+  /// The same, to move or turn it and no more. That is cheap if another client speaks for it.
+  Body* steer(EntityId entity);
 
   /// These are now all of the vehicle's riders, of whom there are at most `max_riders`.
   void seat(EntityId vehicle, std::span<const EntityId> riders);
@@ -58,7 +61,7 @@ class Bodies {
 
   Figures* figures_;
   Sightline* sightline_ = nullptr;
-  std::unordered_map<EntityId, Body> bodies_;
+  boost::unordered_map<EntityId, Body> bodies_;  // A search misses the cache less than in std's.
   std::map<Uuid, EntityId> by_uuid_;
   std::vector<EntityId> changed_;
 };

@@ -25,10 +25,6 @@ const Body& dresser_of(const Figure& figure) {
 
 }  // namespace
 
-bool Body::speaks() const {
-  return figure->bodies.front() == this;
-}
-
 void Figures::join(Body& body) {
   const auto [place, is_new] = figures_.try_emplace(body.actor.uuid);
   Figure& figure = place->second;
@@ -44,7 +40,11 @@ void Figures::join(Body& body) {
   if (body.is_own()) {
     figure.quit.reset();
   }
-  figure.bodies.insert(body.is_own() ? figure.bodies.begin() : figure.bodies.end(), &body);
+  body.speaker = body.is_own() || figure.bodies.empty();
+  if (body.speaker && !figure.bodies.empty()) {
+    figure.bodies.front()->speaker = false;
+  }
+  figure.bodies.insert(body.speaker ? figure.bodies.begin() : figure.bodies.end(), &body);
   body.figure = &figure;
   body.id = figure.id;
   body.redescribed = true;
@@ -54,10 +54,10 @@ void Figures::join(Body& body) {
 
 void Figures::leave(Body& body) {
   Figure& figure = *body.figure;
-  const bool spoke = body.speaks();
   figure.handed_over = figure.handed_over || &dresser_of(figure) == &body;
   std::erase(figure.bodies, &body);
-  if (spoke && !figure.bodies.empty()) {
+  if (body.speaks() && !figure.bodies.empty()) {
+    figure.bodies.front()->speaker = true;
     figure.bodies.front()->redescribed = true;
   }
   touch(figure);
@@ -117,9 +117,10 @@ void Figures::write_equipment(Figure& figure) {
   const Equipment& worn = dresser_of(figure).equipment;
   for (std::size_t slot = 0; slot < worn.size(); ++slot) {
     const std::string_view item = worn[slot];
-    if (std::exchange(figure.equipment[slot], item) == item) {
+    if (item == figure.equipment[slot]) {
       continue;
     }
+    figure.equipment[slot] = item;
     if (figure.fresh || figure.handed_over) {
       feed_->set(figure.id, tracks::equipment[slot], item.empty() ? Value<ActorId>{} : item);
     } else {

@@ -15,6 +15,7 @@ class Handiwork {
   enum class Deed : std::uint8_t { breaking, placing };
 
   void attempt(Deed deed, BlockPos at, WorldId world, const Feed& feed, Tick now);
+  bool pending() const { return !attempts_.empty(); }
   /// Marks each that has come about.
   void end_tick(ActorId player, Feed& feed, Tick now);
 

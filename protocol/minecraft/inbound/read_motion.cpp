@@ -11,19 +11,18 @@ namespace afterimage::minecraft::inbound::readers {
 namespace {
 
 void turn(Body& body, Look look) {
-  const auto [yaw, pitch] = look.wrapped();
-  body.sample.yaw = yaw;
-  body.sample.pitch = pitch;
+  body.sample.yaw = look.yaw;
+  body.sample.pitch = look.pitch;
 }
 
 void turn(Body& body, const Placement& placement) {
-  turn(body, placement.look_from({body.sample.yaw, body.sample.pitch}));
+  turn(body, placement.look_from({body.sample.yaw, body.sample.pitch}).wrapped());
 }
 
 /// Reads the `on_ground` that ends most of these packets, and gives the body to move, if any.
 Body* finish(Packet& in, EntityId entity, View& view) {
   const bool on_ground = in.boolean();
-  Body* body = in.done() && !view.is_own(entity) ? view.bodies.edit(entity) : nullptr;
+  Body* body = in.done() && !view.is_own(entity) ? view.bodies.steer(entity) : nullptr;
   if (body) {
     body->sample.flags.on_ground = on_ground;
     body->placed = view.realm.open;
@@ -91,9 +90,9 @@ void entity_look(Packet& in, View& view) {
 }
 
 void entity_head_rotation(Packet& in, View& view) {
-  Body* body = view.bodies.edit(in.varint());
+  Body* body = view.bodies.steer(in.varint());
   const float head_yaw = in.angle();
-  if (in.done() && body && body->kind->living && !body->is_own()) {
+  if (in.done() && body && body->kind->living && !view.is_own(body->entity)) {
     body->sample.head_yaw = head_yaw;
   }
 }
@@ -128,7 +127,7 @@ void entity_velocity(Packet& in, View& view) {
 }
 
 void move_minecart(Packet& in, View& view) {
-  Body* body = view.bodies.edit(in.varint());
+  Body* body = view.bodies.steer(in.varint());
   const std::optional<Placement> last = read_minecart_steps(in);
   if (in.done() && body && last) {
     place(*body, *last, view);

@@ -162,7 +162,7 @@ void View::end_tick(Tick tick) {
       figure->quit = "";
     }
   }
-  if (const Body* own = self ? bodies.find(own_id) : nullptr) {
+  if (const Body* own = self && self->handiwork.pending() ? bodies.find(own_id) : nullptr) {
     self->handiwork.end_tick(own->id, realm.feed, realm.open);
   }
   missiles.end_tick(bodies, realm.feed, realm.open);

@@ -53,6 +53,7 @@ struct Spawn {
 
 void Entities::reset(std::int32_t own) {
   own_ = own;
+  has_ridden_ = false;
   entities_.clear();
   entities_.try_emplace(own);
 }
@@ -240,6 +241,7 @@ void Entities::see_passengers(Entity& vehicle, std::int32_t id, FromServer& in) 
   in.each([&] {
     if (const auto rider = entities_.find(in.varint()); rider != entities_.end()) {
       rider->second.boarded = id;
+      has_ridden_ = has_ridden_ || rider->first == own_;
     }
   });
 }
@@ -265,7 +267,7 @@ std::optional<std::int32_t> Entities::vehicle_of(std::int32_t rider) const {
 std::optional<std::int32_t> Entities::mount() const {
   constexpr int tallest_stack = 64;  // A server could send a ring.
   std::optional<std::int32_t> lowest;
-  for (int n = 0; n < tallest_stack; ++n) {
+  for (int n = 0; has_ridden_ && n < tallest_stack; ++n) {
     const std::optional<std::int32_t> below = vehicle_of(lowest.value_or(own_));
     if (!below || below == own_) {
       break;

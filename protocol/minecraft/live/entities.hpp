@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
+
+#include <boost/unordered_map.hpp>
 
 #include "minecraft/inbound/motion.hpp"
 #include "minecraft/live/notes.hpp"
@@ -25,7 +26,7 @@ class Entities {
 
   void see(FromServer& in);
 
-  bool has(std::int32_t id) const { return entities_.contains(id); }
+  bool has(std::int32_t id) const { return entities_.count(id) > 0; }
   std::optional<Vec3> position(std::int32_t id) const;
   /// The lowest of the stack that the client's own player rides on, if they do.
   std::optional<std::int32_t> mount() const;
@@ -74,7 +75,8 @@ class Entities {
   Outlet* outlet_;
   Roster* roster_;
   std::int32_t own_ = 0;
-  std::unordered_map<std::int32_t, Entity> entities_;
+  bool has_ridden_ = false;  // Until then, no tick need look for their mount.
+  boost::unordered_map<std::int32_t, Entity> entities_;
   PacketWriter scratch_;
 };
 
