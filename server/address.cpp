@@ -1,10 +1,20 @@
 #include "address.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include <arpa/inet.h>
 
 namespace afterimage {
+namespace {
+
+/// To a resolver, an empty host is every interface, and a NUL ends the name.
+bool is_host(std::string_view host) {
+  return !host.empty() &&
+         std::ranges::none_of(host, [](char c) { return c == '[' || c == ']' || c == '\0'; });
+}
+
+}  // namespace
 
 std::string Address::to_string() const {
   return (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' +
@@ -14,13 +24,16 @@ std::string Address::to_string() const {
 Result<Address> parse_address(std::string_view text) {
   const std::size_t colon = text.rfind(':');
   const std::string_view digits = text.substr(colon + 1);
-  Address address{std::string{text.substr(0, colon)}};
+  std::string_view host = text.substr(0, colon);
+  if (host.starts_with('[') && host.ends_with(']')) {
+    host = host.substr(1, host.size() - 2);
+  }
+  Address address{std::string{host}};
   const auto read = std::from_chars(digits.begin(), digits.end(), address.port);
-  if (colon == 0 || colon == std::string_view::npos || read.ec != std::errc{} ||
+  if (colon == std::string_view::npos || !is_host(host) || read.ec != std::errc{} ||
       read.ptr != digits.end()) {
     return fail(Errc::invalid, "it is not HOST:PORT, such as 127.0.0.1:25565");
   }
-  std::erase_if(address.host, [](char c) { return c == '[' || c == ']'; });
   return address;
 }
 
