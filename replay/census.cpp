@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace afterimage {
+namespace {
+
+/// Past this each kind's last stretch grows instead, which is still true but slower to search. A
+/// recorder has stopped by then; a journal's instalments may add up to any number.
+constexpr std::size_t most_stretches = std::size_t{1} << 20;
+
+}  // namespace
 
 void Census::add(const Segment& segment, const NameTable& names) {
   for (const RecordedMark& mark : segment.marks) {
@@ -34,7 +41,7 @@ void Census::add(const Census& later) {
 
 void Census::note(const std::string& kind, TickRange range) {
   std::vector<TickRange>& known = stretches[kind];
-  if (known.empty() || known.back().last() + 1 < range.first) {
+  if (known.empty() || (known.back().last() + 1 < range.first && stretch_count_ < most_stretches)) {
     known.push_back(range);
     ++stretch_count_;
   } else {

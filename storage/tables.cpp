@@ -98,7 +98,11 @@ Scene read_scene(ColumnReader<Column>& columns, std::size_t section_count) {
 
 /// Ticks count from `start`, which is that of the first scene.
 void write_stretches(ByteWriter& out, const Census& census, Tick start) {
-  for (const auto& [kind, ranges] : census.stretches) {
+  for (const auto& [kind, count] : census.marks) {
+    std::span<const TickRange> ranges;  // Another writer's file may list a kind that has none.
+    if (const auto known = census.stretches.find(kind); known != census.stretches.end()) {
+      ranges = known->second;
+    }
     out.varint(ranges.size());
     Tick end = start;
     for (const auto [first, ticks] : ranges) {

@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <fstream>
 #include <sstream>
 
 #include "bytes.hpp"
+#include "reel.hpp"
 #include "storage/site.hpp"
 #include "transcript.hpp"
 
@@ -15,6 +17,12 @@ std::filesystem::path golden(std::string_view name) {
 void check_is_whole(const Replay& replay) {
   const auto expected = nlohmann::json::parse(std::ifstream{golden("recording.json")});
   CHECK(nlohmann::json::diff(expected, nlohmann::json(transcript_of(replay))).dump() == "[]");
+
+  const Census& census = Reel::of(replay).contents().census;
+  for (const RecordedMark& mark : must(replay.marks(replay.first_tick(), replay.last_tick()))) {
+    CHECK(std::ranges::any_of(census.stretches.at(mark.kind),
+                              [&](TickRange stretch) { return stretch.contains(mark.tick); }));
+  }
 }
 
 void check_catalog(Site& site) {

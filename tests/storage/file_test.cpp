@@ -18,6 +18,7 @@
 #include "storage/files.hpp"
 #include "support/folder.hpp"
 #include "support/games.hpp"
+#include "tables.hpp"
 #include "testing.hpp"
 
 namespace afterimage::testing {
@@ -51,6 +52,34 @@ TEST_CASE("random recordings come back from their bytes unchanged") {
   CHECK(back.mark_counts() == replay.mark_counts());
   CHECK(Reel::of(back).contents().census.stretches == Reel::of(replay).contents().census.stretches);
   CHECK(must(to_bytes(back)) == bytes);
+}
+
+Census after_storing(const Contents& contents) {
+  Contents back;
+  must(decode_tables(encode_tables(contents, {}), back));
+  return back.census;
+}
+
+TEST_CASE("a kind of mark that a file lists with no stretches takes no other kind's") {
+  Contents contents{.names = {"attack", "death"}, .scenes = {{.last = Tick{9}}}};
+  contents.census.marks = {{"attack", 0}, {"death", 1}};
+  contents.census.note("death", {Tick{3}, 2});
+  CHECK(after_storing(contents).stretches == contents.census.stretches);
+}
+
+TEST_CASE("a journal's stretches are joined once they are more than the tables could hold") {
+  const std::string kind = "death";
+  const Tick last{max_table_size / 4};
+  Contents contents{.names = {kind}, .scenes = {{.last = last}}};
+  contents.census.marks[kind] = 1;
+  for (Tick tick; tick <= last; tick = tick + 2) {
+    contents.census.note(kind, {tick, 1});
+  }
+
+  const std::vector<TickRange> kept = after_storing(contents).stretches.at(kind);
+  CHECK(kept.front() == TickRange{Tick{}, 1});
+  CHECK(kept.back().ticks > 1);
+  CHECK(kept.back().last() == last);
 }
 
 TEST_CASE("threads that play one file at once are each shown all of it") {
