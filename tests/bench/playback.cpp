@@ -4,16 +4,16 @@
 #include <filesystem>
 #include <random>
 
-#include <unistd.h>
-
 #include <afterimage/controls.hpp>
 #include <afterimage/file.hpp>
 #include <afterimage/playback.hpp>
 
 #include "container.hpp"
 #include "measure.hpp"
+#include "reel.hpp"
 #include "support/allocations.hpp"
 #include "support/crowd.hpp"
+#include "support/folder.hpp"
 
 namespace afterimage::testing {
 namespace {
@@ -94,17 +94,18 @@ void measure_seeks(const std::filesystem::path& file, Figures& figures) {
   const auto in_place = [&] { return sure(open_container(file, {})).replay; };
   const auto whole = [&] { return sure(load(file)); };
   const auto seek = [](Playback& playback, Tick tick) { sure(playback.seek(tick)); };
-  const auto play = [](Playback& playback, Tick tick) {
-    do {
-      sure(playback.advance(50ms));
-    } while (playback.tick() < tick);
+  // The baseline draws only its last frame, or it would be charged for more than decoding.
+  const auto decode = [](Playback& playback, Tick tick) {
+    const Replay& replay = playback.replay();
+    sure(Reel::of(replay).for_each_segment(replay.first_tick(), tick, [](const SegmentPtr&) {}));
+    sure(playback.seek(tick));
   };
 
   constexpr int rounds = 10;
   std::mt19937 random{1};
   Laps seeks;
   Laps loaded_seeks;
-  Laps plays;
+  Laps decodings;
   for (int round = 0; round < rounds; ++round) {
     for (int n = 0; n < 20; ++n) {
       open_and(seeks, in_place, std::uniform_real_distribution{}(random), seek);
@@ -112,10 +113,11 @@ void measure_seeks(const std::filesystem::path& file, Figures& figures) {
     for (int n = 0; n < 20; ++n) {
       open_and(loaded_seeks, whole, std::uniform_real_distribution{}(random), seek);
     }
-    open_and(plays, in_place, (round + 0.5) / rounds, play);
+    open_and(decodings, in_place, (round + 0.5) / rounds, decode);
   }
-  figures.insert(
-      {{"seek", seeks.mean()}, {"loaded_seek", loaded_seeks.mean()}, {"from_start", plays.mean()}});
+  figures.insert({{"seek", seeks.mean()},
+                  {"loaded_seek", loaded_seeks.mean()},
+                  {"from_start", decodings.mean()}});
 }
 
 /// Of playing the first minute, for the first time and then again.
@@ -137,8 +139,8 @@ std::array<double, 2> count_allocations(const Replay& replay) {
 }  // namespace
 
 Figures measure_playback(std::size_t minutes, std::size_t block_changes) {
-  const std::filesystem::path file =
-      std::filesystem::temp_directory_path() / ("afterimage-" + std::to_string(getpid()) + ".aimg");
+  const Folder folder;
+  const std::filesystem::path file = folder / "melee.aimg";
   sure(save(record_melee(minutes, block_changes), file));
 
   Figures figures{{"file_bytes", static_cast<double>(std::filesystem::file_size(file))}};
@@ -157,7 +159,6 @@ Figures measure_playback(std::size_t minutes, std::size_t block_changes) {
 
   const auto [cold, warm] = count_allocations(sure(load(file)));
   figures.insert({{"cold_allocations", cold}, {"warm_allocations", warm}});
-  std::filesystem::remove(file);
   return figures;
 }
 
