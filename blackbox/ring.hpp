@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <set>
 
 #include <afterimage/black_box.hpp>

@@ -2,12 +2,10 @@
 #include <cmath>
 #include <ranges>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <afterimage/controls.hpp>
 
-#include "labels.hpp"
 #include "playback_state.hpp"
 
 namespace afterimage {
@@ -66,6 +64,20 @@ Result<Tick> find_mark(const Reel& reel, std::string_view kind, Tick from, Direc
 Result<> seek_ahead_of(Playback& playback, std::string_view kind, Tick from, Direction way) {
   return find_mark(Reel::of(playback.replay()), kind, from, way).and_then([&](Tick mark) {
     return playback.seek(mark - playback.replay().tick_rate());
+  });
+}
+
+/// The first player after `actor` who is there at `tick`, which is in the replay. In one that has
+/// no players, any actor will do.
+Result<std::optional<ActorIndex>> next_in_turn(const Replay& replay, Tick tick,
+                                               std::optional<ActorIndex> actor) {
+  const bool has_players = std::ranges::any_of(replay.actors(), &Actor::is_player);
+  return Reel::of(replay).segment_at(tick).map([&](const SegmentPtr& segment) {
+    const auto run = std::ranges::find_if(segment->runs, [&](const Run& candidate) {
+      return candidate.actor > actor && candidate.range.contains(tick) &&
+             (!has_players || replay.actor(candidate.actor).is_player());
+    });
+    return run == segment->runs.end() ? std::nullopt : std::optional{run->actor};
   });
 }
 

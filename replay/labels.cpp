@@ -1,9 +1,7 @@
 #include "labels.hpp"
 
-#include <algorithm>
 #include <unordered_map>
-
-#include "reel.hpp"
+#include <utility>
 
 namespace afterimage {
 
@@ -23,18 +21,6 @@ std::vector<std::string> labels_of(const Replay& replay) {
     labels.push_back(std::move(label));
   }
   return labels;
-}
-
-Result<std::optional<ActorIndex>> next_in_turn(const Replay& replay, Tick tick,
-                                               std::optional<ActorIndex> actor) {
-  const bool has_players = std::ranges::any_of(replay.actors(), &Actor::is_player);
-  return Reel::of(replay).segment_at(tick).map([&](const SegmentPtr& segment) {
-    const auto run = std::ranges::find_if(segment->runs, [&](const Run& candidate) {
-      return candidate.actor > actor && candidate.range.contains(tick) &&
-             (!has_players || replay.actor(candidate.actor).is_player());
-    });
-    return run == segment->runs.end() ? std::nullopt : std::optional{run->actor};
-  });
 }
 
 }  // namespace afterimage

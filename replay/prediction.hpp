@@ -4,7 +4,6 @@
 // is in integers, and is part of the file format: see docs/format.md.
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <span>
 

@@ -1,6 +1,5 @@
 #include "splice.hpp"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 

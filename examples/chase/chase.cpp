@@ -3,7 +3,6 @@
 
 #include <chrono>
 #include <iostream>
-#include <utility>
 #include <vector>
 
 #include <afterimage/black_box.hpp>

@@ -36,7 +36,7 @@ class Keeper {
   /// The catalog, once this recording has been taken in if it was waiting.
   Catalog& catalog_with(const std::string& id);
 
-  // Any thread may call these two.
+  // Any thread may call these three.
   const Location& location() const { return catalog_.location(); }
   const std::string& server() const { return options_.server; }
   Key key() const { return options_.key; }

@@ -4,8 +4,6 @@
 // again without its key, and keep its digest and its signature.
 
 #include <map>
-#include <string>
-#include <vector>
 
 #include <afterimage/entry.hpp>
 #include <afterimage/result.hpp>

@@ -1,6 +1,5 @@
 #include "minecraft/inbound/decoder.hpp"
 
-#include <algorithm>
 #include <array>
 #include <string_view>
 

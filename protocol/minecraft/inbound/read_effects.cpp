@@ -2,7 +2,6 @@
 
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/particles.hpp"

@@ -1,6 +1,5 @@
 // The packets that a server sends a player about that player alone.
 
-#include <algorithm>
 #include <string>
 #include <vector>
 

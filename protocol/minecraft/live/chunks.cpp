@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <functional>
 #include <string>
-#include <utility>
 
 namespace afterimage::minecraft::live {
 namespace {

@@ -58,7 +58,7 @@ export async function startNetwork(t, staff, options = {}) {
 }
 
 /** @param {string} words */
-export const signOf = (words) => ({ type: "compound", value: { words: text(words) } });
+const signOf = (words) => ({ type: "compound", value: { words: text(words) } });
 
 /**
  * Sends the spawn's chunk again, with a sign in it.
@@ -77,7 +77,7 @@ export function sendChunkWithSign(link, words) {
  * @param {Point} location
  * @param {string} words
  */
-export function placeSign(link, location, words) {
+function placeSign(link, location, words) {
   link.setBlock(location, "oak_sign");
   link.write("tile_entity_data", { location, action: 7, nbtData: signOf(words) });
 }

@@ -14,7 +14,7 @@ import { scratchFolder } from "./program.mjs";
 import { join } from "./viewer.mjs";
 
 /** The newest that flying-squid serves. */
-export const squidRelease = "1.21.4";
+const squidRelease = "1.21.4";
 
 /**
  * What the server has told of itself, and when by `process.hrtime`, which processes share.
