@@ -152,7 +152,6 @@ const Registries& Registries::of(const Version& version) {
 
 Registries::Registries(const Version& version)
     : version_{&version},
-      biome_count_{numbering("worldgen/biome", version.protocol()).size()},
       dimensions_{dimensions_of(version.protocol())},
       offer_{known_packs(version)},
       named_{contents(version, *this, RegistryForm::named)},

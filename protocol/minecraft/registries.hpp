@@ -2,7 +2,6 @@
 
 // What a server tells a client in the configuration state, and the ids that follow from it.
 
-#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -57,13 +56,10 @@ class Registries {
   /// Any other name, such as a server's own dimension, gives the overworld.
   const Dimension& dimension(std::string_view name) const;
 
-  std::size_t biome_count() const { return biome_count_; }
-
  private:
   explicit Registries(const Version& version);
 
   const Version* version_;
-  std::size_t biome_count_;
   std::vector<Dimension> dimensions_;
   Bytes offer_;
   // Last, since they are made from the rest.

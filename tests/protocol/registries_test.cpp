@@ -152,12 +152,10 @@ TEST_CASE("leather and spears have the tags that a client draws them by") {
 TEST_CASE("the ids that we use are places in what was sent, in both forms") {
   const RegistryForm form = GENERATE(RegistryForm::named, RegistryForm::described);
   for (const Version& version : Version::all()) {
-    const Registries& registries = Registries::of(version);
     const RegistryIds& ids = RegistryIds::ours(version);
     const Received received{version, form};
 
     CHECK(received.name("worldgen/biome", Registries::plains) == "plains");
-    CHECK(received.entries.at("worldgen/biome").size() == registries.biome_count());
     CHECK(received.name("damage_type", *ids.damage_type("minecraft:thorns")) == "thorns");
     CHECK(received.name("damage_type", *ids.damage_type("arena:lasers")) == "generic");
 

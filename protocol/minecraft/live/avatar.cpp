@@ -179,8 +179,8 @@ void Avatar::see_inventory(FromServer& in) {
       life_.inventory.keep(in);
       life_.inventory_in_doubt = false;
     }
-  } else if (-2 <= window &&
-             window <= own_window) {  // Before 768, -1 is the cursor, and -2 a slot.
+  } else if (-2 <= window && window <= own_window) {
+    // Before 768, -1 is the cursor, and -2 a slot.
     in.varint();
     life_.inventory.keep(in, window * 0x10000 + in.fixed<std::uint16_t>());
   }
