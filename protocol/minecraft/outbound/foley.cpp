@@ -207,7 +207,7 @@ void Foley::replay_sound(const RecordedMark& mark, Vec3 place) {
   // A body whose steps the server tells of gets none of ours, until one is overdue.
   if (const auto walker =
           mark.text.ends_with(".step") ? troupe_->nearest_living(place, 2) : std::nullopt) {
-    troupe_->role(*walker)->walked = -stride_length;
+    troupe_->role(walker)->walked = -stride_length;
   }
 }
 
