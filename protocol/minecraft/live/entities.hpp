@@ -26,7 +26,7 @@ class Entities {
 
   void see(FromServer& in);
 
-  bool has(std::int32_t id) const { return entities_.count(id) > 0; }
+  bool has(std::int32_t id) const { return position(id).has_value(); }
   std::optional<Vec3> position(std::int32_t id) const;
   /// The lowest of the stack that the client's own player rides on, if they do.
   std::optional<std::int32_t> mount() const;
