@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <vector>
 
+#include <boost/algorithm/string/trim.hpp>
 #include <csv.h>
 #include <fmt/format.h>
 
 namespace afterimage::csv {
 namespace {
+
+/// As many as a spreadsheet has. A cell takes far more memory than its separator.
+constexpr std::size_t max_cells = 16'384;
 
 /// libcsv's parser, which gathers cells until it has a row.
 class Parser {
@@ -32,24 +36,34 @@ class Parser {
   }
 
   bool has_row() const { return row_ended_ && !std::ranges::all_of(cells_, &std::string::empty); }
+  /// Whether a row has had something in a cell past the last that is kept.
+  bool too_wide() const { return too_wide_; }
   Cells row() const { return cells_; }
 
  private:
   static void on_cell(void* cell, std::size_t size, void* self) {
-    static_cast<Parser*>(self)->cells_.emplace_back(
-        std::string_view{static_cast<const char*>(cell), size});
+    Parser& parser = *static_cast<Parser*>(self);
+    if (parser.cells_.size() < max_cells) {
+      parser.cells_.emplace_back(std::string_view{static_cast<const char*>(cell), size});
+    } else if (size > 0) {
+      parser.too_wide_ = true;
+    }
   }
   static void on_row(int /*ending*/, void* self) { static_cast<Parser*>(self)->row_ended_ = true; }
 
   csv_parser parser_{};
   std::vector<std::string> cells_;
   bool row_ended_ = false;
+  bool too_wide_ = false;
 };
 
-/// Apostrophes before the sign count too, so that adding one can always be undone.
-bool looks_like_formula(std::string_view text) {
-  const std::size_t start = text.find_first_not_of('\'');
-  return start != std::string_view::npos && text.find_first_of("=+-@\t\r", start) == start;
+/// Whether a spreadsheet would run it, or import would trim it. Apostrophes in front are passed
+/// over, so that adding one can always be undone.
+bool needs_apostrophe(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
+  const auto is_space = boost::is_space();
+  return !text.empty() &&
+         (text.find_first_of("=+-@") == 0 || is_space(text.front()) || is_space(text.back()));
 }
 
 }  // namespace
@@ -70,6 +84,8 @@ Result<> for_each_row(std::string_view text, char separator, std::size_t line,
     Result<> read;
     if (!parser.feed(take_line(text))) {
       read = fail(Errc::invalid, "a quotation mark is out of place, or is never closed");
+    } else if (parser.too_wide()) {
+      read = fail(Errc::limit, fmt::format("it has more than {} cells", max_cells));
     } else if (parser.has_row()) {
       read = visit(parser.row(), line);
     }
@@ -80,18 +96,23 @@ Result<> for_each_row(std::string_view text, char separator, std::size_t line,
   return {};
 }
 
-std::string to_cell(std::string_view text) {
-  std::string plain = (looks_like_formula(text) ? "'" : "") + std::string{text};
-  if (plain.find_first_of(",;\" \t\r\n") == std::string::npos) {
-    return plain;
-  }
-  std::string quoted(2 * plain.size() + 2, '\0');
-  quoted.resize(csv_write(quoted.data(), quoted.size(), plain.data(), plain.size()));
-  return quoted;
+std::string as_literal(std::string_view text) {
+  return (needs_apostrophe(text) ? "'" : "") + std::string{text};
 }
 
-std::string_view from_cell(std::string_view cell) {
-  return cell.starts_with('\'') && looks_like_formula(cell) ? cell.substr(1) : cell;
+std::string from_literal(std::string_view cell) {
+  const std::string text = boost::trim_left_copy(std::string{cell});
+  return text.starts_with('\'') && needs_apostrophe(text) ? text.substr(1)
+                                                          : boost::trim_right_copy(text);
+}
+
+std::string to_cell(std::string text) {
+  if (text.find_first_of(",;\" \t\r\n") == std::string::npos) {
+    return text;
+  }
+  std::string quoted(2 * text.size() + 2, '\0');
+  quoted.resize(csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
+  return quoted;
 }
 
 }  // namespace afterimage::csv

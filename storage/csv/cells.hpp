@@ -20,9 +20,13 @@ std::string_view take_line(std::string_view& text);
 Result<> for_each_row(std::string_view text, char separator, std::size_t line,
                       const std::function<Result<>(Cells, std::size_t line)>& visit);
 
-/// A cell that a spreadsheet reads as this text, and never as a formula.
-std::string to_cell(std::string_view text);
-/// Undoes what `to_cell` did beyond quoting.
-std::string_view from_cell(std::string_view cell);
+/// With an apostrophe in front if it needs one, so that a spreadsheet reads it as text and never as
+/// a formula, and `from_literal` gives it back whole.
+std::string as_literal(std::string_view text);
+/// Takes off that apostrophe, or else the spaces at either end.
+std::string from_literal(std::string_view cell);
+
+/// In quotation marks, if it needs them.
+std::string to_cell(std::string text);
 
 }  // namespace afterimage::csv

@@ -23,8 +23,9 @@ class RowWriter {
     text_ = "tick,actor,x,y,z,yaw,pitch,on_ground,sprinting,health,action";
     text_ += has_kinds ? ",kind\n" : "\n";
     for (std::size_t i = 0; i < labels_.size(); ++i) {
-      name_cells_.push_back(to_cell(labels_[i]));
-      endings_.push_back(has_kinds ? "," + to_cell(replay.actors()[i].kind) + "\n" : "\n");
+      name_cells_.push_back(to_cell(as_literal(labels_[i])));
+      const std::string kind = to_cell(as_literal(replay.actors()[i].kind));
+      endings_.push_back(has_kinds ? "," + kind + "\n" : "\n");
     }
   }
 
@@ -45,7 +46,7 @@ class RowWriter {
     bool swings = false;
     for (const RecordedMark& mark : marks) {
       if (mark.actor == actor && mark.kind == marks::attack && mark.target) {
-        return to_cell("hit:" + labels_[static_cast<std::size_t>(*mark.target)]);
+        return to_cell("hit:" + as_literal(labels_[static_cast<std::size_t>(*mark.target)]));
       }
       swings = swings || (mark.actor == actor && mark.kind == marks::swing);
     }

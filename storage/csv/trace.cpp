@@ -202,8 +202,8 @@ class RowReader {
 
     double value = 0;
     const char* end = digits.data() + digits.size();
-    const auto read =
-        std::from_chars(digits.data() + (digits.starts_with('+') ? 1 : 0), end, value);
+    const bool has_plus = digits.starts_with('+') && !digits.starts_with("+-");
+    const auto read = std::from_chars(digits.data() + (has_plus ? 1 : 0), end, value);
     const auto most = static_cast<double>(column == tick ? max_tick : max_coordinate);
     if (read.ec != std::errc{} || read.ptr != end || std::isnan(value)) {
       reject(column, "is not a number");
@@ -214,6 +214,13 @@ class RowReader {
   }
 
   Tick read_tick() {
+    // As a double, a tick that is just past the limit would be rounded back to it.
+    const std::string_view digits = cell(tick);
+    Tick exact;
+    std::from_chars(digits.begin(), digits.end(), exact.count);
+    if (!in_range(exact)) {
+      reject(tick, fmt::format("is further from 0 than {}", max_tick));
+    }
     if (may_be_thousands(cell(tick), ',') || may_be_thousands(cell(tick), '.')) {
       reject(tick, "may have a thousands separator; write it as digits alone");
     }
@@ -251,9 +258,8 @@ class RowReader {
   }
 
   std::size_t read_actor() {
-    const std::size_t index =
-        index_of(actor, boost::trim_copy(std::string{from_cell(cell(actor))}));
-    std::string named = folded(from_cell(cell(kind)));
+    const std::size_t index = index_of(actor, from_literal(cell(actor)));
+    std::string named = boost::to_lower_copy(from_literal(cell(kind)));
     if (named.find(':') == std::string::npos) {
       named = "minecraft:" + (named.empty() ? "player" : named);
     }
@@ -275,7 +281,7 @@ class RowReader {
     const std::string verb = folded(text.substr(0, colon));
     row.swings = !verb.empty();
     if (verb == "hit" && colon != std::string_view::npos) {
-      row.hits = index_of(action, boost::trim_copy(std::string{text.substr(colon + 1)}));
+      row.hits = index_of(action, from_literal(text.substr(colon + 1)));
     } else if (colon != std::string_view::npos || (row.swings && verb != "swing")) {
       reject(action, "is neither swing nor hit:NAME");
     }

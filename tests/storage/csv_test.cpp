@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "csv/cells.hpp"
 #include "disk.hpp"
 #include "support/folder.hpp"
 #include "support/games.hpp"
@@ -79,6 +80,7 @@ TEST_CASE("a trace that is wrong or ambiguous is refused, by its line and its ca
   CHECK(refused("0,Ann,1,2\n", "line 2: z is missing"));
   CHECK(refused("0,,1,2,3\n", "line 2: actor is missing"));
   CHECK(refused("0,Ann,nan,2,3\n", "not a number"));
+  CHECK(refused("0,Ann,+-1,2,3\n", "not a number"));
   CHECK(refused("0,Ann,1e10,2,3\n", "further from 0 than 1000000000"));
   CHECK(refused("0.5,Ann,1,2,3\n", "not a whole number"));
   CHECK(refused("1.200,Ann,1,2,3\n", "thousands separator"));
@@ -124,6 +126,35 @@ TEST_CASE("exported names stay text, tell their actors apart, and import as they
   for (const std::string& name : names) {
     CHECK(kinds[name] == "minecraft:player");
   }
+}
+
+TEST_CASE("no exported cell starts a formula, and each name, kind and hit comes back exactly") {
+  const std::string start =
+      GENERATE(as<std::string>{}, "=", "+", "-", "@", "\t", "\r", "\n", " =", "'=", "''\t", "'");
+  const std::string end = GENERATE(as<std::string>{}, "", " ", "\",=1");
+  const Actor odd{.kind = start + "a:b" + end, .name = start + "Ann" + end};
+  CAPTURE(odd.name);
+  const std::string text = exported(walk(1, [&](Feed& feed, Recorder& recorder, ActorId ann, int) {
+    const ActorId victim = feed.add(odd, {});
+    recorder.follow(victim);
+    feed.mark({.kind = marks::attack, .actor = ann, .target = victim});
+  }));
+
+  std::size_t texts = 0;
+  must(csv::for_each_row(text, ',', 1, [&](csv::Cells cells, std::size_t /*line*/) {
+    for (const std::string& cell : {cells[1], cells[10], cells[11]}) {
+      CHECK(cell.find_first_of("=+-@\t\r\n ") != 0);
+      texts += cell.find(start) != std::string::npos && cell.ends_with(end) ? 1U : 0U;
+    }
+    return Result<>{};
+  }));
+  CHECK(texts == 3);
+
+  const Replay back = must(imported(text));
+  REQUIRE(back.actors().size() == 2);
+  CHECK(back.actors()[1].name == odd.name);
+  CHECK(back.actors()[1].kind == odd.kind);
+  CHECK(exported(back) == text);
 }
 
 }  // namespace
