@@ -14,6 +14,7 @@
 #include <toml++/toml.h>
 
 #include "limits.hpp"
+#include "toml_depth.hpp"
 
 namespace afterimage {
 namespace {
@@ -178,7 +179,7 @@ bool AdapterFile::covers(GameVersion version) const {
 
 Result<AdapterFile> parse_adapter(std::string_view text) {
   try {
-    return read_adapter(toml::parse(text));
+    return check_toml_depth(text).and_then([&] { return read_adapter(toml::parse(text)); });
   } catch (const toml::parse_error& error) {
     return fail_at(error.source(), error.description());
   }

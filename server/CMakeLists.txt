@@ -21,7 +21,8 @@ afterimage_room(server
   wording.cpp)
 target_link_libraries(afterimage_server
   PUBLIC afterimage::blackbox afterimage::protocol_internal afterimage::storage_internal spdlog::spdlog
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json OpenSSL::Crypto OpenSSL::SSL
+  PRIVATE afterimage::adapters_internal Boost::headers nlohmann_json::nlohmann_json
+          OpenSSL::Crypto OpenSSL::SSL
           PkgConfig::httplib PkgConfig::afterimage_toml Threads::Threads)
 
 add_subdirectory(api)

@@ -10,6 +10,7 @@
 #include "cli/inputs.hpp"
 #include "disk.hpp"
 #include "minecraft/login/identity.hpp"
+#include "toml_depth.hpp"
 
 namespace afterimage::cli {
 namespace {
@@ -212,6 +213,9 @@ std::string_view describe(const toml::parse_error& error, std::string_view text)
 }
 
 Result<Config> parse_config(std::string_view text, const Path& folder) {
+  if (const Result<> shallow = check_toml_depth(text); !shallow) {
+    return fail(shallow.error());
+  }
   try {
     const toml::table file = toml::parse(text);
     Config config;

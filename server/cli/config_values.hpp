@@ -36,7 +36,8 @@ inline Sort<bool> boolean() {
 
 template <class T>
 Sort<T> integer(T least, T most) {
-  return {fmt::format("a whole number from {} to {}", least, most), [=](const toml::node& node) {
+  return {fmt::format("a whole number from {} to {}, without quotes", least, most),
+          [=](const toml::node& node) {
             const std::optional<std::int64_t> value = node.value_exact<std::int64_t>();
             return value && std::cmp_less_equal(least, *value) && std::cmp_less_equal(*value, most)
                        ? std::optional{static_cast<T>(*value)}

@@ -18,13 +18,15 @@ struct Unit {
   std::uint64_t worth;
 };
 
-/// A whole number, and then one of `units`.
+/// A whole number, and then one of `units`, with or without a space between.
 std::optional<std::uint64_t> parse_quantity(std::string_view text,
                                             std::initializer_list<Unit> units) {
   std::uint64_t count = 0;
   const auto [rest, error] = std::from_chars(text.begin(), text.end(), count);
+  std::string_view unit{rest, text.end()};
+  unit.remove_prefix(unit.starts_with(' ') ? 1 : 0);
   for (const auto& [name, worth] : units) {
-    if (error == std::errc{} && std::string_view{rest, text.end()} == name &&
+    if (error == std::errc{} && unit == name &&
         count <= std::numeric_limits<std::uint64_t>::max() / worth) {
       return count * worth;
     }

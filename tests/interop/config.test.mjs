@@ -79,6 +79,7 @@ describe("the config file", { concurrency: 3 }, () => {
       ["staff = 'Ada'", /line 1: staff must be a list/],
       ["staff = ['Ada, Bo']", /line 1: staff must be .* name or UUID/],
       ["black_box.radius = 97", /line 1: black_box.radius must be .* from 8 to 96/],
+      ["black_box.radius = '9'", /line 1: black_box.radius must be .* without quotes/],
       ["black_box.max_chunks = -1", /line 1: black_box.max_chunks must be/],
       ["black_box.window = 60", /line 1: black_box.window must be a time .* with its unit/],
       ["black_box.window = '9s'", /line 1: black_box.window must be a time from "10s"/],
@@ -108,7 +109,7 @@ describe("the config file", { concurrency: 3 }, () => {
   });
 
   test("every command reads it, with paths from its folder, and flags win", async (t) => {
-    const toml = '\uFEFFdata = "replays"\r\nkey_file = "key"\r\n[retention]\r\nmax_age = "1d"\r\n';
+    const toml = '\uFEFFdata = "replays"\r\nkey_file = "key"\r\n[retention]\r\nmax_age = "1 d"\r\n';
     const config = configFile(t, toml);
     const beside = (/** @type {string} */ name) => path.join(path.dirname(config), name);
     writeFileSync(beside("key"), "a secret\n");
