@@ -2,6 +2,7 @@
 #include <exception>
 #include <functional>
 #include <limits>
+#include <new>
 
 #include <CLI/CLI.hpp>
 
@@ -355,6 +356,9 @@ class Program {
 int main(int argc, char** argv) {
   try {
     return afterimage::cli::Program{}.run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::fputs("error: there is not enough memory\n", stderr);
+    return afterimage::cli::exit_failure;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return afterimage::cli::exit_failure;

@@ -57,6 +57,11 @@ Result<ArchiveEntry> Archive::entry(const char* name) const {
   if (zip_stat(zip_.get(), name, 0, &stat) != 0) {
     return fail(Errc::invalid, fmt::format("it has no {}", name));
   }
+  // Deflate, which is all that ReplayMod has, inflates a thousandfold at most. bzip2 would let a
+  // kilobyte stand for gigabytes.
+  if (stat.comp_method != ZIP_CM_STORE && stat.comp_method != ZIP_CM_DEFLATE) {
+    return fail(Errc::unsupported, fmt::format("{} is not stored or deflated", name));
+  }
   zip_file* file = zip_fopen_index(zip_.get(), stat.index, 0);
   if (!file) {
     return fail(Errc::corrupt, fmt::format("{}: {}", name, zip_strerror(zip_.get())));

@@ -11,6 +11,7 @@
 #include <afterimage/adapter_file.hpp>
 #include <afterimage/feed.hpp>
 
+#include "feed_state.hpp"
 #include "minecraft/inbound/archive.hpp"
 #include "minecraft/inbound/burst_clock.hpp"
 #include "minecraft/inbound/decoder.hpp"
@@ -22,6 +23,9 @@ namespace {
 
 using namespace inbound;
 using std::chrono::milliseconds;
+
+/// Of packets, their kilobytes, and the blocks and sections that they change.
+constexpr std::size_t max_load_a_tick = 65'536;
 
 /// Plays a capture's packets into a feed, and records it.
 class Importer {
@@ -98,6 +102,18 @@ class Importer {
     advance_to(now_);
     decoder_.read(frame.packet);
     follow_player();
+    end_crowded_tick(frame.packet);
+  }
+
+  /// A tick is held in memory until it ends, and a capture may stamp any amount with one time. The
+  /// clock catches up with the ticks that this takes.
+  void end_crowded_tick(ByteView packet) {
+    packet_load_ += 1 + packet.size() / 1024;
+    const FeedState& open = FeedState::of(feed_);
+    if (packet_load_ + open.blocks.size() + open.sections.size() >= max_load_a_tick) {
+      commit();
+      ++tick_;
+    }
   }
 
   void advance_to(milliseconds time) {
@@ -110,6 +126,7 @@ class Importer {
   }
 
   void commit() {
+    packet_load_ = 0;
     if (const auto committed = realm_.commit(tick_); !committed) {
       warn_of_refusal(committed.error());
     }
@@ -191,6 +208,7 @@ class Importer {
   milliseconds stamp_{0};  // The last frame's time,
   milliseconds now_{0};    // and ours for it, which never steps back.
   Tick tick_;
+  std::size_t packet_load_ = 0;  // In this tick.
   std::uint64_t steps_back_ = 0;
 
   std::vector<McprMarker> markers_;

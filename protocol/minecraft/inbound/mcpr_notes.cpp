@@ -17,6 +17,8 @@ using Json = nlohmann::json;
 
 /// Room for the UUIDs of 100,000 players.
 constexpr std::size_t max_json_size = 4 << 20;
+/// Room for as many markers as fit in that. Each bracket takes 70 bytes once it is parsed.
+constexpr std::ptrdiff_t max_json_brackets = 200'000;
 constexpr double max_int32 = std::numeric_limits<std::int32_t>::max();
 /// The end of the year 9999.
 constexpr double max_date = 253'402'300'799'999;
@@ -25,6 +27,10 @@ Result<Json> read_json(const Archive& archive, const char* name) {
   const auto text = archive.text(name, max_json_size);
   if (!text) {
     return fail(text.error());
+  }
+  if (std::ranges::count_if(*text, [](char c) { return c == '[' || c == '{'; }) >
+      max_json_brackets) {
+    return fail(Errc::limit, fmt::format("{} has more than {} brackets", name, max_json_brackets));
   }
   Json json = Json::parse(*text, nullptr, /*allow_exceptions=*/false);
   if (json.is_discarded()) {
