@@ -162,10 +162,10 @@ class Recorder::State final : public FeedReader {
       warnings_.emplace_back("more than 65536 sections of ground: the rest are left out");
     }
     if (began(&Dropped::ending)) {
-      warnings_.push_back("the recording reached its limit of " +
-                          std::to_string(options_.max_duration.count()) + " seconds or " +
-                          std::to_string(options_.max_bytes >> 20) +
-                          " MiB and stopped; what came before is kept");
+      warnings_.push_back(
+          "the recording reached its limit of " + std::to_string(options_.max_duration.count()) +
+          " seconds or " + std::to_string(options_.max_bytes >> 20) +
+          " MiB, or its ticks leapt too far, and it stopped; what came before is kept");
     }
     warned_ = dropped;
   }

@@ -216,7 +216,8 @@ void Take::write_tick(Tick tick) {
 
 bool Take::read_tick(Tick tick) {
   const std::optional<TickRange> range = tape_.range();
-  if (range && (tick - range->first >= max_ticks_ || tape_.full(record_bytes()))) {
+  if (range && (tick - range->first >= max_ticks_ || !tape_.hold_until(tick) ||
+                tape_.full(record_bytes()))) {
     tape_.dropped().ending = true;
     return false;
   }

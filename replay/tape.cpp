@@ -11,6 +11,8 @@ namespace {
 
 /// What a file spends around each segment, actor or scene, at the most.
 constexpr std::size_t overhead = 96;
+/// They are written in one call, on the game's thread. It is enough for 400 actors and 30 minutes.
+constexpr std::int64_t max_held_samples = std::int64_t{1} << 24;
 
 std::size_t size_of(const Actor& actor) {
   return overhead + actor.kind.size() + actor.name.size() + actor.skin.size() +
@@ -121,6 +123,18 @@ void Tape::record(const RecordLabel<ChannelName>& label, ByteView bytes) {
   if (!label.channel.keyed || restored_.contains(channel)) {
     moment_.records.add({channel, resets ? RecordRole::reset : label.role, label.type}, bytes);
   }
+}
+
+bool Tape::hold_until(Tick tick) {
+  const Scene& scene = contents_.scenes.back();
+  const std::int64_t bodies = std::max<std::int64_t>(std::ssize(moment_.bodies), 1);
+  if (tick - scene.last - 1 > max_held_samples / bodies) {
+    return false;
+  }
+  while (scene.last + 1 < tick && !full()) {
+    write(scene.last + 1);
+  }
+  return true;
 }
 
 void Tape::open_tick(Tick tick) {

@@ -52,6 +52,10 @@ class Tape {
   Arena& arena() { return arena_; }
   Dropped& dropped() { return contents_.dropped; }
 
+  /// Repeats the last tick until the one before `tick`, or until it is full. Fails, and writes
+  /// nothing, if that would take too long. There must have been a tick.
+  [[nodiscard]] bool hold_until(Tick tick);
+
   /// Bodies, tracks, marks and records are given between these two; the rest may come at any time.
   /// Ticks that were skipped repeat the last one.
   void open_tick(Tick tick);
