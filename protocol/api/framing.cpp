@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "slack.hpp"
+
 namespace afterimage::api {
 namespace {
 
@@ -28,6 +30,7 @@ void Unframer::add(ByteView bytes) {
   bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<std::ptrdiff_t>(taken_));
   taken_ = 0;
   bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+  give_back_slack(bytes_);
 }
 
 Result<bool> Unframer::next(Message& message, std::size_t most) {

@@ -8,6 +8,7 @@
 #include <libdeflate.h>
 
 #include "minecraft/wire.hpp"
+#include "slack.hpp"
 
 namespace afterimage::minecraft {
 namespace {
@@ -107,9 +108,19 @@ void FrameReader::append(ByteView bytes) {
   stream_.erase(stream_.begin(), stream_.begin() + static_cast<std::ptrdiff_t>(taken_));
   taken_ = frame_size_ = 0;
   stream_.insert(stream_.end(), bytes.begin(), bytes.end());
+  give_back_slack(stream_);
 }
 
 Result<std::optional<ByteView>> FrameReader::next() {
+  Result<std::optional<ByteView>> packet = take();
+  if (!packet || !*packet) {
+    inflated_.clear();
+    give_back_slack(inflated_);
+  }
+  return packet;
+}
+
+Result<std::optional<ByteView>> FrameReader::take() {
   const ByteView waiting = rest();
   ByteReader prefix{waiting.first(std::min(waiting.size(), max_length_bytes))};
   const std::size_t prefix_room = prefix.rest().size();
@@ -156,6 +167,11 @@ Result<ByteView> FrameReader::unpack(ByteView frame) {
     return fail(Errc::invalid, fmt::format("a packet does not inflate to its {} bytes", size));
   }
   return inflated_;
+}
+
+void FrameWriter::clear() {
+  stream_.clear();
+  give_back_slack(stream_);
 }
 
 Result<> FrameWriter::write(ByteView packet) {

@@ -66,6 +66,7 @@ class FrameReader {
   ByteView rest() const { return ByteView{stream_}.subspan(taken_); }
 
  private:
+  Result<std::optional<ByteView>> take();
   Result<ByteView> unpack(ByteView frame);
 
   Zlib* zlib_;
@@ -93,8 +94,8 @@ class FrameWriter {
 
   ByteView view() const { return stream_; }
   std::size_t size() const { return stream_.size(); }
-  /// Keeps the memory.
-  void clear() { stream_.clear(); }
+  /// Keeps the memory, unless that is much.
+  void clear();
 
   /// Replaces what is in `sending` with the frames so far, and goes on in its memory.
   void hand_over(Bytes& sending) {

@@ -20,6 +20,8 @@
 #include <boost/asio/steady_timer.hpp>
 #include <netinet/tcp.h>
 
+#include "slack.hpp"
+
 namespace afterimage::net {
 namespace {
 
@@ -207,6 +209,7 @@ class Socket::State : public std::enable_shared_from_this<State> {
     if (written_ >= backlog()) {
       queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(written_));
       written_ = 0;
+      give_back_slack(queue_);
     }
 
     if (backlog() > 0) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bytes.hpp"
+#include "slack.hpp"
 
 namespace afterimage::proxy {
 
@@ -31,6 +32,7 @@ class Bundle {
     }
     sizes_.clear();
     bytes_.clear();
+    give_back_slack(bytes_);
   }
 
  private:
