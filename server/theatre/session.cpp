@@ -26,6 +26,8 @@ constexpr std::int64_t keep_alive_deadline = 20s / Service::period;
 constexpr std::int32_t compression_threshold = 256;
 constexpr std::size_t max_packet_from_client = 65'536;
 
+constexpr std::string_view no_seats = "The theatre is full.";
+
 /// For a packet, or the rest of one, that a theatre has no use for.
 void ignore_rest(PacketReader& in) {
   in.skip(in.rest().size());
@@ -135,7 +137,7 @@ void Session::admit() {
     end(fmt::format("This theatre is for {}. Your client has protocol {}.",
                     minecraft::Version::supported(), protocol_));
   } else if (house_->viewers >= House::seats) {
-    end("The theatre is full.");
+    end(no_seats);
   } else {
     outlet_.emplace(*version, [this](ByteView packet) { deliver(packet); });
     state_ = State::admitted;
@@ -160,15 +162,7 @@ void Session::read_configuration(PacketReader& in) {
     }
   } else if (packet == serverbound::Configuration::finish_configuration) {
     if (in.require(state_ == State::configuring && in.done())) {
-      spdlog::info("{} joined on {}", identity_.name, outlet_->version().release());
-      state_ = State::play;
-      challenged_at_ = ticks_ - keep_alive_interval;
-      ++house_->viewers;
-      const viewing::Patron patron{identity_.uuid, identity_.name};
-      Venue& venue = house_->venue;
-      hall_.emplace(*outlet_, patron, venue.random(), venue.settings.leave_to);
-      hall_->stage()->hear_settings(PacketReader{std::exchange(settings_, {})});
-      viewing::Hall::welcome(viewer_.emplace(*outlet_, venue.programme, *hall_, patron));
+      take_seat();
     }
   } else if (packet == serverbound::Configuration::settings) {
     settings_.assign(in.rest().begin(), in.rest().end());
@@ -176,6 +170,22 @@ void Session::read_configuration(PacketReader& in) {
   } else if (in.require(packet.has_value())) {
     ignore_rest(in);
   }
+}
+
+void Session::take_seat() {
+  state_ = State::play;
+  if (house_->viewers >= House::seats) {
+    end(no_seats);  // Others who were logging in at the same time have taken the last.
+    return;
+  }
+  spdlog::info("{} joined on {}", identity_.name, outlet_->version().release());
+  challenged_at_ = ticks_ - keep_alive_interval;
+  ++house_->viewers;
+  const viewing::Patron patron{identity_.uuid, identity_.name};
+  Venue& venue = house_->venue;
+  hall_.emplace(*outlet_, patron, venue.random(), venue.settings.leave_to);
+  hall_->stage()->hear_settings(PacketReader{std::exchange(settings_, {})});
+  viewing::Hall::welcome(viewer_.emplace(*outlet_, venue.programme, *hall_, patron));
 }
 
 void Session::read_play(PacketReader& in) {

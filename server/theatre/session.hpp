@@ -57,6 +57,7 @@ class Session {
   void read_play(minecraft::PacketReader& in);
 
   void admit();
+  void take_seat();
   void queue(std::string_view line, std::optional<std::int32_t> completion = {});
   void keep_alive();
 

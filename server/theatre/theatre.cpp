@@ -16,6 +16,7 @@ constexpr std::size_t max_backlog = std::size_t{4} << 20;
 constexpr std::size_t backlog_for_chunks = std::size_t{128} << 10;
 constexpr auto max_stall = 10s;
 constexpr std::int64_t max_lingering_ticks = 1s / Service::period;
+constexpr std::ptrdiff_t most_status_connections = 256;
 
 // A chunk takes about as long as a hundred bodies' moves, so a crowd that joins at once shares
 // them.
@@ -27,6 +28,7 @@ class Connection {
  public:
   Connection(House& house, login::Arrival arrival)
       : vitals_{&house.venue.vitals},
+        asks_status_{arrival.handshake.intent == login::Handshake::Intent::status},
         socket_{std::move(arrival.socket)},
         session_{house, arrival.handshake, std::move(arrival.identity)} {
     socket_.start({[this](ByteView bytes) { receive(bytes); }});
@@ -34,6 +36,7 @@ class Connection {
   }
 
   bool is_open() const { return socket_.is_open(); }
+  bool asks_status() const { return asks_status_ && is_open(); }
 
   std::size_t tick(std::size_t most_chunks) {
     const std::size_t sent = session_.tick(backlog() < backlog_for_chunks ? most_chunks : 0);
@@ -70,6 +73,7 @@ class Connection {
   }
 
   Vitals* vitals_;
+  bool asks_status_;
   net::Socket socket_;
   Session session_;
   std::int64_t lingering_ticks_ = 0;
@@ -81,6 +85,10 @@ class Theatre final : public login::Host {
 
   void admit(login::Arrival arrival) override {
     connections_.push_back(std::make_unique<Connection>(house_, std::move(arrival)));
+    // Anybody can ask for the status, and they must not take the viewers' places at the gate.
+    if (std::ranges::count_if(connections_, &Connection::asks_status) > most_status_connections) {
+      connections_.erase(std::ranges::find_if(connections_, &Connection::asks_status));
+    }
   }
 
   void tick() override {

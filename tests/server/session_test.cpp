@@ -103,6 +103,19 @@ TEST_CASE("a full theatre says so") {
   CHECK(caller.was_told("full"));
 }
 
+TEST_CASE("of those who log in together, only as many get in as there are seats") {
+  Caller caller{House::seats - 1};
+  caller.send(caller.version.id(serverbound::Login::login_acknowledged));
+  caller.send(caller.version.id(serverbound::Configuration::select_known_packs),
+              [](PacketWriter& packet) { packet.count(0); });
+  const bool is_taken = GENERATE(false, true);
+  caller.house.viewers += is_taken ? 1 : 0;
+  caller.send(caller.version.id(serverbound::Configuration::finish_configuration));
+  CHECK(caller.session.playing() == !is_taken);
+  CHECK(caller.was_told("full") == is_taken);
+  CHECK(caller.house.viewers == House::seats);
+}
+
 TEST_CASE("a client cannot skip a step of joining") {
   Caller caller;
   caller.send(caller.version.id(serverbound::Login::login_acknowledged));
