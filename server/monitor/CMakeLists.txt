@@ -1,1 +1,1 @@
-target_sources(afterimage_server PRIVATE metrics.cpp monitor.cpp)
+target_sources(afterimage_server PRIVATE exchange.cpp metrics.cpp monitor.cpp)

@@ -2,26 +2,24 @@
 
 #include <atomic>
 #include <ctime>
+#include <functional>
+#include <list>
 #include <mutex>
+#include <optional>
 #include <thread>
+#include <utility>
 
-#include <httplib.h>
-
+#include "monitor/exchange.hpp"
 #include "monitor/metrics.hpp"
 
 namespace afterimage::monitor {
 namespace {
 
 using namespace std::chrono_literals;
-using httplib::Request;
-using httplib::Response;
 using net::Clock;
 
-/// Callers wait in the kernel's queue, where they take none of the descriptors that players need.
-struct OneAtATime final : httplib::TaskQueue {
-  void enqueue(std::function<void()> task) override { task(); }
-  void shutdown() override {}
-};
+/// The rest wait in the kernel's queue, where they take none of the descriptors that players need.
+constexpr std::size_t max_exchanges = 8;
 
 double thread_cpu_seconds() {
   timespec used{};
@@ -32,45 +30,16 @@ double thread_cpu_seconds() {
 class HttpMonitor final : public Monitor {
  public:
   HttpMonitor(const Vitals& vitals, const TickTimes& ticks, Clock::duration patience)
-      : vitals_{&vitals}, ticks_{&ticks}, patience_{patience} {
-    server_.Get("/metrics", [this](const Request&, Response& out) { answer_metrics(out); });
-    server_.Get("/health", [this](const Request&, Response& out) { answer_health(out); });
-    server_.new_task_queue = [] { return new OneAtATime; };
-    server_.set_keep_alive_max_count(1).set_keep_alive_timeout(1);
-    server_.set_read_timeout(1s).set_write_timeout(1s).set_payload_max_length(0);
-    // By default it would share a port that is taken, and get half of the requests.
-    server_.set_socket_options([](int socket) {
-      const int on = 1;
-      ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+      : vitals_{&vitals}, ticks_{&ticks}, patience_{patience} {}
+
+  Result<> start(const Address& address) {
+    return loop_.listen(address).and_then([this](net::Listener&& listener) {
+      listener_ = std::move(listener);
+      return parse_address(listener_->address()).map([this](Address&& bound) {
+        address_ = std::move(bound);
+        thread_ = std::jthread{[this](const std::stop_token& stop) { serve(stop); }};
+      });
     });
-  }
-  HttpMonitor(const HttpMonitor&) = delete;
-  HttpMonitor& operator=(const HttpMonitor&) = delete;
-
-  ~HttpMonitor() override {
-    // It does not hear a stop that comes before it has started.
-    while (listening_ && !server_.is_running()) {
-      std::this_thread::yield();
-    }
-    server_.stop();
-  }
-
-  bool start(const Address& address) {
-    address_ = address;
-    if (address.port == 0) {
-      address_.port =
-          static_cast<std::uint16_t>(std::max(0, server_.bind_to_any_port(address.host)));
-    }
-    listening_ =
-        address.port == 0 ? address_.port != 0 : server_.bind_to_port(address.host, address.port);
-    if (!listening_) {
-      return false;
-    }
-    thread_ = std::jthread{[this] {
-      server_.listen_after_bind();
-      listening_ = false;
-    }};
-    return true;
   }
 
   const Address& address() const override { return address_; }
@@ -86,19 +55,30 @@ class HttpMonitor final : public Monitor {
   bool closed() const override { return closing_; }
 
  private:
-  void answer_metrics(Response& out) {
-    const std::scoped_lock lock{mutex_};
-    out.set_content(exposition(readings_), "text/plain; version=0.0.4");
+  void serve(const std::stop_token& stop) {
+    listener_->accept(max_exchanges, [this](net::Socket socket) {
+      exchanges_.emplace_back(std::move(socket), std::bind_front(&HttpMonitor::answer, this));
+    });
+    const auto sweep = [&] {
+      exchanges_.remove_if([](const Exchange& exchange) { return exchange.ended(); });
+      return !stop.stop_requested();
+    };
+    loop_.run(period, sweep, [] {});
   }
 
-  void answer_health(Response& out) const {
+  Answer answer(std::string_view path) {
+    if (path == "/metrics") {
+      const std::scoped_lock lock{mutex_};
+      return {.body = exposition(readings_), .type = "text/plain; version=0.0.4"};
+    }
+    if (path != "/health") {
+      return {"404 Not Found"};
+    }
     const bool is_stuck = Clock::now() - ticked_at_.load() > patience_;
     if (is_stuck || closing_) {
-      out.status = 503;
-      out.set_content(is_stuck ? "stuck\n" : "closing\n", "text/plain");
-    } else {
-      out.set_content("ok\n", "text/plain");
+      return {"503 Service Unavailable", is_stuck ? "stuck\n" : "closing\n"};
     }
+    return {.body = "ok\n"};
   }
 
   const Vitals* vitals_;
@@ -110,9 +90,10 @@ class HttpMonitor final : public Monitor {
   Readings readings_;
   std::atomic<Clock::time_point> ticked_at_ = Clock::now();
   std::atomic<bool> closing_ = false;
-  std::atomic<bool> listening_ = false;
 
-  httplib::Server server_;
+  net::Loop loop_;
+  std::optional<net::Listener> listener_;
+  std::list<Exchange> exchanges_;
   std::jthread thread_;  // Last, so that it is joined while the rest is still there.
 };
 
