@@ -244,13 +244,18 @@ export class McprWriter {
     };
   }
 
+  /** The frames that were written since this was last called. */
+  takeFrames() {
+    return Buffer.concat(this.#frames.splice(0));
+  }
+
   /**
    * Returns the file's path.
    *
    * @param {TestContext} t
    */
   save(t) {
-    const packets = Buffer.concat(this.#frames);
+    const packets = this.takeFrames();
     const metadata = {
       serverName: "play.example.org",
       duration: Math.max(1, this.tick * millisecondsPerTick),

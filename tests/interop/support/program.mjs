@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 
@@ -21,6 +21,23 @@ const sanitizerOptions = {
   UBSAN_OPTIONS: "exitcode=70",
   TSAN_OPTIONS: "exitcode=70:halt_on_error=1",
 };
+
+/** @type {string[]} What each program is started through. */
+let launcher = [];
+
+/**
+ * Holds each program that this test file starts to so much memory and processor time. A sanitizer
+ * reserves terabytes, so under one only the time is capped. Says whether the memory is.
+ *
+ * @param {{ mebibytes: number, seconds: number }} caps
+ */
+export function capPrograms({ mebibytes, seconds }) {
+  const sanitized = /__[at]san_init/.test(readFileSync(program, "latin1"));
+  launcher = sanitized
+    ? ["prlimit", `--cpu=${10 * seconds}`]
+    : ["prlimit", `--cpu=${seconds}`, `--data=${mebibytes * 2 ** 20}`];
+  return !sanitized;
+}
 
 /** A running program, and what it has printed so far. */
 class Process {
@@ -41,7 +58,8 @@ class Process {
   constructor(file, args, cwd, environment) {
     assert(existsSync(file), `there is no ${file}: run scripts/build`);
     const env = { ...sanitizerOptions, ...process.env, ...environment };
-    this.#child = spawn(file, args, { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
+    const [command, ...words] = [...launcher, file, ...args];
+    this.#child = spawn(command, words, { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
     this.#child.stdout.setEncoding("utf8").on("data", (text) => (this.stdout += text));
     this.#child.stderr.setEncoding("utf8").on("data", (text) => (this.stderr += text));
     this.#closed = once(this.#child, "close").then(([code, signal]) => {

@@ -18,7 +18,7 @@ import { offlineUuid } from "./upstream.mjs";
 /** @typedef {{ release?: string, protocol?: number }} Options `protocol` is what it claims. */
 
 /** @param {number} value */
-function varint(value) {
+export function varint(value) {
   const bytes = [];
   for (; value >= 0x80; value >>>= 7) {
     bytes.push((value & 0x7f) | 0x80);
