@@ -125,7 +125,10 @@ void Rerun::read_commit() {
     moved += step;
     unsettled_.push_back(static_cast<std::size_t>(moved));
     Body& body = slot(unsettled_.back());
-    return body.actor ? body.motion : unknown = {};
+    if (body.actor == nullptr) {
+      return unknown = {};
+    }
+    return body.motion;
   };
   while (!in.rest().empty()) {
     if (const std::uint64_t head = in.varint(); head >= motion) {

@@ -185,7 +185,7 @@ void Feed::update(ActorId id, const Sample& sample) {
 }
 
 void Feed::transfer(ActorId id, WorldId world) {
-  if (Body* body = writable(*state_, id); body && state_->allow(check(*state_, world))) {
+  if (Body* body = writable(*state_, id); body != nullptr && state_->allow(check(*state_, world))) {
     body->world = world;
   }
 }

@@ -23,16 +23,16 @@ inline Millimetres to_millimetres(Vec3 point, BlockPos anchor) {
 
 Vec3 to_point(const Millimetres& offset, BlockPos anchor);
 
-/// An angle, brought to from 0 up to `turn` steps.
-constexpr std::int64_t into_turn(std::int64_t steps, int turn) {
+/// An angle in steps, brought to from 0 up to a `turn` of them.
+constexpr std::int64_t into_turn(std::int64_t angle, int turn) {
   // Nearly every angle is within a turn of zero, and needs no division.
-  const std::int64_t part = -turn <= steps && steps < turn ? steps : steps % turn;
+  const std::int64_t part = -turn <= angle && angle < turn ? angle : angle % turn;
   return part + (part < 0 ? turn : 0);
 }
 
 /// The shorter way round.
-constexpr std::int64_t nearest_turn(std::int64_t steps, int turn) {
-  return into_turn(steps + turn / 2, turn) - turn / 2;
+constexpr std::int64_t nearest_turn(std::int64_t angle, int turn) {
+  return into_turn(angle + turn / 2, turn) - turn / 2;
 }
 
 /// A sample as it is stored: in whole steps, so that every machine reads it alike.

@@ -11,7 +11,7 @@ namespace {
 const Picture& without(const Picture& picture, const std::vector<ActorIndex>& bodies,
                        Picture& copy) {
   if (bodies.empty()) {
-    return picture;
+    return picture;  // NOLINT(bugprone-return-const-ref-from-parameter): none is a temporary.
   }
   copy = picture;
   copy.leave_out(

@@ -97,12 +97,6 @@ class FrameWriter {
   /// Keeps the memory, unless that is much.
   void clear();
 
-  /// Replaces what is in `sending` with the frames so far, and goes on in its memory.
-  void hand_over(Bytes& sending) {
-    sending.clear();
-    sending.swap(stream_);
-  }
-
  private:
   Zlib* zlib_;
   std::optional<std::size_t> threshold_;

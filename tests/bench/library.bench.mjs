@@ -54,12 +54,14 @@ function blackBox() {
 function playback() {
   const short = bench("playback", 3, 50_000);
   const long = bench("playback", 30, 50_000);
+  const bare = bench("playback", 30, 500);
   const large = bench("playback", 300, 500_000);
   const twice = { atMost: 2 };
   const fifty = { atLeast: 50 };
   return [
     relative("open and seek, 30 minutes against 3", long.seek, short.seek, nanoseconds, twice),
     relative("against decoding from the start", long.seek, long.from_start, nanoseconds, fifty),
+    relative("the same with 500 block changes", bare.seek, bare.from_start, nanoseconds, fifty),
     relative(
       "`load` and seek, 30 minutes against 3",
       long.loaded_seek,

@@ -177,19 +177,5 @@ TEST_CASE("a malformed compressed frame ends the stream") {
   CHECK(fails_with(reader.next(), cause));
 }
 
-TEST_CASE("a writer goes on in the memory that it is handed") {
-  Zlib zlib;
-  FrameWriter writer{zlib};
-  Bytes sending(100);
-  const std::uint8_t* memory = sending.data();
-
-  must(writer.write(hex("01")));
-  writer.hand_over(sending);
-  must(writer.write(hex("02")));
-  CHECK(sending == hex("01 01"));
-  CHECK(copy_of(writer.view()) == hex("01 02"));
-  CHECK(writer.view().data() == memory);
-}
-
 }  // namespace
 }  // namespace afterimage::minecraft
