@@ -194,6 +194,9 @@ void Race::show_standings(Vec3 racer) {
       }
     }
   }
+  if (first == nullptr) {
+    return;
+  }
 
   minecraft::Bars::Boss boss{first->phase == Phase::waiting ? "Go to the start"
                                                             : "The clock starts when you leave"};

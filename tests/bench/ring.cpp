@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include <afterimage/black_box.hpp>
 
@@ -129,7 +130,7 @@ double measure_captures(Server& server, Contender& box) {
   }
   const Replay replay = sure(snapshot.value().cut());
   const Vec3 recorded = sure(replay.sample({}, replay.last_tick())).value().position;
-  insist(replay.ticks() == window_ticks &&
+  insist(std::cmp_equal(replay.ticks(), window_ticks) &&
              std::abs(recorded.x - box.crowd().samples().front().position.x) < 0.001,
          "the capture is not of the last minute");
   return laps.mean() + box.laps.mean();

@@ -46,7 +46,7 @@ TEST_CASE("a clip starts at a keyframe, and has its channels whole for the time 
 TEST_CASE("a clip goes back before its subject came, or on to the window's first keyframe") {
   Feed feed;
   BlackBox box{feed, {.window = 10s}};
-  Ledger often{feed, "often", 4s};
+  Ledger often{feed, "often", 4s};  // NOLINT(misc-const-correctness): its keyframes write to it.
   Ledger once{feed, "once", 0s};
   const Channel silent{feed, "silent"};
   ActorId ann;

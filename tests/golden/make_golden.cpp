@@ -64,7 +64,7 @@ class Pageant {
                  {.position = {0.25 * n, 64 + 0.125 * n, -3},
                   .yaw = 11 * n,
                   .pitch = -30,
-                  .head_yaw = 11 * n + (phase % 2 == 0 ? 0 : 45),
+                  .head_yaw = 11 * n + (phase % 2 == 0 ? 0.0F : 45.0F),
                   .pose = static_cast<Pose>(phase % 7),
                   .flags = {phase == 0, phase == 1, phase == 2, phase == 3, phase == 4, phase == 5,
                             phase == 6},

@@ -33,8 +33,8 @@ inline void book(std::uint64_t& balance, const ChannelRecord& record) {
 
 struct Ledger {
   /// With no interval it has no keyframes.
-  Ledger(Feed& feed, const std::string& channel_name, std::optional<std::chrono::seconds> interval)
-      : name{channel_name},
+  Ledger(Feed& feed, std::string channel_name, std::optional<std::chrono::seconds> interval)
+      : name{std::move(channel_name)},
         keyed{interval},
         channel{
             feed, name,
