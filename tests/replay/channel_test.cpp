@@ -216,10 +216,11 @@ TEST_CASE("a record past a limit is refused, and a keyframe makes up for it") {
   const Bytes largest(Channel::max_record_size);
   ledger.enter(1, largest);
   must(feed.commit(Tick{1}));
-  const int way = GENERATE(0, 1, 2);
-  for (int n = 0; n < std::array{1, 17, 65'537}[static_cast<std::size_t>(way)]; ++n) {
+  const auto way = GENERATE(0U, 1U, 2U);
+  const Bytes record(std::array{largest.size() + 1, largest.size(), std::size_t{0}}[way]);
+  for (int n = 0; n < std::array{1, 17, 65'537}[way]; ++n) {
     ledger.balance += 1;
-    ledger.channel.write(1, way == 0 ? Bytes(largest.size() + 1) : way == 1 ? largest : Bytes{});
+    ledger.channel.write(1, record);
   }
   CHECK(fails_with(feed.commit(Tick{2}), "\"ledger\" is left out"));
   must(feed.commit(Tick{3}));

@@ -330,7 +330,7 @@ TEST_CASE("a teleport that only corrects a runner neither starts nor ends their 
                                          .teleport({0, 0.1, 0});
   const Route corrected_on_course =
       Route{}.to({4}, 16).teleport({4}).to({16}, 47).teleport({16}).to({20}, 15);
-  Ghost ghost =
+  const Ghost ghost =
       must(GENERATE_REF(corrected_in_lobbies, corrected_on_course).ghost({.margin = 1.5}));
   CHECK(ghost.start().position == Vec3{});
   CHECK(ghost.duration() / 50ms == about(67, 1));
