@@ -44,13 +44,13 @@ void write_uniform(PacketWriter& out, const Outlet& outlet, std::int32_t value) 
 
 /// Leaves each state in the palette once, in order of id, and only if a cell has it.
 void tidy(StateSection& section) {
-  std::vector<bool> used(section.palette.size());
+  std::vector<std::uint8_t> used(section.palette.size());  // Bits would wait for each other.
   for (const std::uint16_t cell : section.cells) {
-    used[cell] = true;
+    used[cell] = 1;
   }
   std::vector<std::int32_t> states;
   for (std::size_t i = 0; i < used.size(); ++i) {
-    if (used[i]) {
+    if (used[i] != 0) {
       states.push_back(section.palette[i]);
     }
   }
@@ -72,8 +72,10 @@ std::int16_t count_cells(const StateSection& section, Test test) {
   if (section.palette.size() == 1) {
     return test(section.palette.front()) ? std::int16_t{Section::volume} : std::int16_t{0};
   }
-  return static_cast<std::int16_t>(std::ranges::count_if(
-      section.cells, [&](std::uint16_t cell) { return test(section.palette[cell]); }));
+  std::vector<std::uint8_t> passes(section.palette.size());
+  std::ranges::transform(section.palette, passes.begin(), test);
+  return static_cast<std::int16_t>(
+      std::ranges::count_if(section.cells, [&](std::uint16_t cell) { return passes[cell] != 0; }));
 }
 
 void write_cells(PacketWriter& out, const Outlet& outlet, const StateSection& section) {
