@@ -2,8 +2,11 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { availableParallelism } from "node:os";
+import { pid as ownPid } from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { defer } from "../interop/support/cleanup.mjs";
 import { until } from "../interop/support/patience.mjs";
 import { importRecording, serve, sharedFile } from "../interop/support/program.mjs";
 import { tap } from "../interop/support/tap.mjs";
@@ -14,6 +17,9 @@ import { trial } from "./trial.mjs";
 
 const melee = sharedFile("traces/melee.csv");
 const fighters = 50;
+const cores = availableParallelism();
+const pin = (/** @type {number | undefined} */ pid, /** @type {string} */ list) =>
+  void execFileSync("taskset", ["--all-tasks", "--pid", "--cpu-list", list, String(pid)]);
 const movesOf = (/** @type {Drain} */ viewer) =>
   viewer.count("rel_entity_move", "entity_move_look");
 
@@ -45,7 +51,10 @@ const perform = (audience, seconds) =>
       "127.0.0.1:0",
     );
     const { process } = theatre;
-    execFileSync("taskset", ["--all-tasks", "--pid", "--cpu-list", "0", String(process.pid)]);
+    // The clients would otherwise be woken on the server's core, and take turns with it.
+    pin(process.pid, "0");
+    pin(ownPid, `1-${cores - 1}`);
+    defer(t, () => pin(ownPid, `0-${cores - 1}`));
     const empty = memoryOf(process);
 
     /** @type {Drain[]} */
