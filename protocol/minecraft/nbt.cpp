@@ -94,7 +94,7 @@ void skip_payload(PacketReader& in, NbtType type, int depth_left) {
 ByteView read_payload(PacketReader& in, NbtType type) {
   const ByteView start = in.rest();
   skip_payload(in, type, max_nbt_depth);
-  return start.first(start.size() - in.rest().size());
+  return in.read_of(start);
 }
 
 }  // namespace

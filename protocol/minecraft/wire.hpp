@@ -92,6 +92,8 @@ class PacketReader : private ByteReader {
   float angle() { return static_cast<float>(fixed<std::int8_t>()) * (360.0F / 256); }
 
   void skip(std::size_t bytes) { raw(bytes); }
+  /// What has been read since `rest` gave `from`. After a fault, all of `from`.
+  ByteView read_of(ByteView from) const { return from.first(from.size() - rest().size()); }
 
   using ByteReader::done;
   using ByteReader::ok;

@@ -161,7 +161,7 @@ void Avatar::see_cooldown(FromServer& in, std::int64_t now) {
   using namespace inbound::layout;
   const ByteView from = in.rest();
   changed<768, varint, string>(in);  // An item, or a group of them.
-  const ByteView name = from.first(from.size() - in.rest().size());
+  const ByteView name = in.read_of(from);
   std::erase_if(life_.cooldowns, [now](const auto& entry) { return entry.second <= now; });
   if (const std::int32_t ticks = in.varint(); in.ok()) {
     life_.cooldowns[{name.begin(), name.end()}] = now + ticks;

@@ -28,7 +28,7 @@ ChunkPacket::ChunkPacket(const Version& version, Heights heights, Bytes packet)
     const ByteView from = in.rest();
     all<varint, nbt>(in);
     if (in.ok()) {
-      block_entities_[cell_of(at)] = from.first(from.size() - in.rest().size());
+      block_entities_[cell_of(at)] = in.read_of(from);
     }
   });
 }

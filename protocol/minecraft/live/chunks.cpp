@@ -169,7 +169,7 @@ void Chunks::see_biomes(FromServer& in) {
     if (column && in.ok()) {
       scratch_.start(in.version().id(Play::chunk_biomes));
       scratch_.count(1);
-      scratch_.raw(from.first(from.size() - in.rest().size()));
+      scratch_.raw(in.read_of(from));
       column->notes.keep({Play::chunk_biomes}, scratch_.view());
     }
   });

@@ -17,11 +17,6 @@ namespace {
 using clientbound::Play;
 namespace layout = inbound::layout;
 
-/// What was read of `from` so far. After a fault, all of it.
-ByteView read_of(ByteView from, const PacketReader& in) {
-  return from.first(from.size() - in.rest().size());
-}
-
 /// A spawn packet, cut around the fields that motion changes.
 struct Spawn {
   std::int32_t id = 0;
@@ -38,11 +33,11 @@ struct Spawn {
       uuid = in.uuid();
       in.varint();  // Its kind.
     }
-    head = read_of(in.whole, in);
+    head = in.read_of(in.whole);
     position = in.point();
     if (const ByteView from = in.rest(); in.since(773)) {
       inbound::read_velocity(in);
-      velocity = read_of(from, in);
+      velocity = in.read_of(from);
     }
     angles = in.raw(orb ? 0 : 3);
     tail = in.rest();
@@ -201,7 +196,7 @@ void Entities::see_metadata(Entity& entity, std::int32_t id, FromServer& in) {
     const ByteView from = in.rest();
     const std::uint8_t index = in.byte();
     inbound::skip_metadata_value(in, in.known(in.version().named<Serializer>(in.varint())));
-    start_note(in, id).raw(read_of(from, in));
+    start_note(in, id).raw(in.read_of(from));
     if (in.ok()) {
       scratch_.byte(end);
     }
@@ -217,7 +212,7 @@ void Entities::see_equipment(Entity& entity, std::int32_t id, FromServer& in) {
     const ByteView from = in.rest();
     inbound::layout::item(in);
     start_note(in, id).byte(in.ok() ? slot : header);
-    scratch_.raw(read_of(from, in));
+    scratch_.raw(in.read_of(from));
     entity.notes.keep({Play::entity_equipment, slot}, scratch_.view());
   }
 }
@@ -230,7 +225,7 @@ void Entities::see_attributes(Entity& entity, std::int32_t id, FromServer& in) {
     all<f64, list<string, f64, bytes<1>>>(in);
     if (in.ok()) {
       start_note(in, id).count(1);
-      scratch_.raw(read_of(from, in));
+      scratch_.raw(in.read_of(from));
       entity.notes.keep({Play::entity_update_attributes, attribute}, scratch_.view());
     }
   });

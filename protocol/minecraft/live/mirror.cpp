@@ -29,13 +29,13 @@ Mirror::Destination::Destination(FromServer& in) {
   type = in.varint();
   name = in.string();
   i64(in);  // The seed.
-  before_modes = first.first(first.size() - in.rest().size());
+  before_modes = in.read_of(first);
   mode = in.byte();
   previous_mode = in.byte();
   const ByteView second = in.rest();
   // Debug, flat, the last death, the portal cooldown and the sea level.
   all<boolean, boolean, maybe<global_position>, varint, since<768, varint>>(in);
-  after_modes = second.first(second.size() - in.rest().size());
+  after_modes = in.read_of(second);
 }
 
 Mirror::Mirror(Outlet& to_client, Outlet& to_server, const RegistryIds& ids, Zlib& zlib,
@@ -187,7 +187,7 @@ void Mirror::see_player_info(FromServer& in) {
     const ByteView from = in.rest();
     skip(has_profile, all<string, properties>);
     if ((fields & has_profile) != 0 && in.ok()) {
-      roster_.add(player, from.first(from.size() - in.rest().size()));
+      roster_.add(player, in.read_of(from));
     }
     skip(0x02, maybe<uuid, i64, string, string>);  // The chat session.
     const std::int32_t mode =
