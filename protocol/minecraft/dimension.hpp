@@ -15,6 +15,7 @@ struct Heights {
 
   constexpr std::int32_t min_section() const { return min_y / 16; }
   constexpr std::int32_t sections() const { return height / 16; }
+  constexpr bool contains(std::int64_t y) const { return min_y <= y && y < min_y + height; }
 
   friend constexpr bool operator==(Heights, Heights) = default;
 };
@@ -30,6 +31,21 @@ constexpr std::optional<Heights> vanilla_heights(std::string_view dimension_type
     return Heights{.min_y = 0, .height = 256};
   }
   return std::nullopt;
+}
+
+/// As the game's own dimension type of this name has it. Any other is like the overworld.
+constexpr bool usually_has_sky_light(std::string_view dimension_type, std::int32_t protocol) {
+  const std::string_view name = without_namespace(dimension_type);
+  return name != "the_nether" && (name != "the_end" || protocol >= 773);
+}
+
+/// The biome that gives a dimension type its usual sky and fog.
+constexpr std::string_view usual_biome(std::string_view dimension_type) {
+  const std::string_view name = without_namespace(dimension_type);
+  if (name == "the_nether") {
+    return "nether_wastes";
+  }
+  return name == "the_end" ? "the_end" : "plains";
 }
 
 }  // namespace afterimage::minecraft

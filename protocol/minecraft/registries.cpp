@@ -47,13 +47,11 @@ Names numbering(std::string_view registry, int protocol) {
 std::vector<Dimension> dimensions_of(int protocol) {
   const Names types = numbering("dimension_type", protocol);
   const Names biomes = numbering("worldgen/biome", protocol);
-  const auto make = [&](std::string_view name, bool has_sky_light, std::string_view biome) {
-    return Dimension{name, *types.id(name), *vanilla_heights(name), has_sky_light,
-                     *biomes.id(biome)};
+  const auto make = [&](std::string_view name) {
+    return Dimension{name, *types.id(name), *vanilla_heights(name),
+                     usually_has_sky_light(name, protocol), *biomes.id(usual_biome(name))};
   };
-  return {make("minecraft:overworld", true, "plains"),
-          make("minecraft:the_nether", false, "nether_wastes"),
-          make("minecraft:the_end", protocol >= 773, "the_end")};
+  return {make("minecraft:overworld"), make("minecraft:the_nether"), make("minecraft:the_end")};
 }
 
 void write_name(PacketWriter& out, std::string_view name) {

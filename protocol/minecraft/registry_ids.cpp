@@ -12,14 +12,6 @@ constexpr std::size_t max_entries = 16'384;
 constexpr std::size_t max_name = 256;
 constexpr Heights overworld_heights = *vanilla_heights("overworld");
 
-/// The biome that gives a dimension its usual sky and fog.
-std::string_view usual_biome(std::string_view dimension) {
-  if (dimension == "the_nether") {
-    return "nether_wastes";
-  }
-  return dimension == "the_end" ? "the_end" : "plains";
-}
-
 }  // namespace
 
 const RegistryIds& RegistryIds::ours(const Version& version) {
@@ -53,8 +45,7 @@ RegistryIds::Entry RegistryIds::read_entry(PacketReader& in) const {
   const std::string_view name = without_namespace(in.string()).substr(0, max_name);
   const Nbt data = in.boolean() ? Nbt::read(in) : Nbt{};
   const Heights usual = vanilla_heights(name).value_or(overworld_heights);
-  const bool usually_lit =
-      name != "the_nether" && (name != "the_end" || version_->protocol() >= 773);
+  const bool usually_lit = usually_has_sky_light(name, version_->protocol());
   const auto number = [&](std::string_view key, std::int64_t otherwise, int least, int most) {
     return static_cast<std::int32_t>(
         std::clamp<std::int64_t>(data[key].integer().value_or(otherwise), least, most));

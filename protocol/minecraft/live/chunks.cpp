@@ -114,7 +114,7 @@ Chunks::Column* Chunks::see_blocks(FromServer& in) {
 }
 
 void Chunks::change(Column& column, BlockPos at, std::int32_t state) {
-  if (at.y < heights_.min_y || at.y >= heights_.min_y + heights_.height) {
+  if (!heights_.contains(at.y)) {
     return;
   }
   if (!column.notes.find(block_entity_at(at)).empty() && !same_block(this->state(at), state)) {
@@ -216,7 +216,7 @@ std::optional<std::int32_t> Chunks::state(BlockPos at) const {
 
 std::optional<std::int32_t> Chunks::first_state(const Column& column, BlockPos at) const {
   constexpr std::int32_t unreadable = -1;
-  if (at.y < heights_.min_y || at.y >= heights_.min_y + heights_.height) {
+  if (!heights_.contains(at.y)) {
     return std::nullopt;
   }
   const SectionPos section = SectionPos::containing(at);

@@ -56,8 +56,7 @@ Overlay::Overlay(Outlet& outlet, const RegistryIds& ids, Mirror& mirror, std::ui
 }
 
 void Overlay::block(BlockPos at, std::string_view block) {
-  const Heights heights = mirror_->chunks().heights();
-  if (heights.min_y <= at.y && at.y < heights.min_y + heights.height) {
+  if (mirror_->chunks().heights().contains(at.y)) {
     const SectionPos section = SectionPos::containing(at);
     unsent_[section][cell_of(at)] = drawn_[section][cell_of(at)] = lexicon_.block(block);
   }
