@@ -6,20 +6,13 @@
 
 #include <afterimage/feed.hpp>
 
+#include "minecraft/inbound/world_clock.hpp"
+
 namespace afterimage::minecraft::inbound {
 
 /// The time of day and the weather, as one client has them.
 struct Climate {
-  /// From 775 a server names a clock only when it is set, and from then on just the world's age.
-  struct Clock {
-    double ticks = 0;
-    double rate = 0;
-    std::int64_t age = 0;  ///< Of the world, when it showed that.
-
-    double at(std::int64_t later) const { return ticks + static_cast<double>(later - age) * rate; }
-  };
-
-  std::optional<Clock> clock;  ///< It is the server's, so it outlasts a world.
+  std::optional<WorldClock> clock;  ///< It is the server's, so it outlasts a world.
   std::optional<double> time;
   double rain = 0;
   double thunder = 0;

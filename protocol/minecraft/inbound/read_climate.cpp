@@ -14,12 +14,11 @@ namespace {
 constexpr std::uint8_t game_mode_event = 3;
 
 /// Gives the clock that the sky follows, if the packet sets it.
-std::optional<Climate::Clock> read_clocks(Packet& in, const View& view, std::int64_t age) {
-  std::optional<Climate::Clock> found;
+std::optional<WorldClock> read_clocks(Packet& in, const View& view, std::int64_t age) {
+  std::optional<WorldClock> found;
   in.each([&] {
     const std::int32_t id = in.varint();
-    const auto whole = static_cast<double>(in.varlong());
-    const Climate::Clock clock{.ticks = whole + in.real(), .rate = in.real(), .age = age};
+    const WorldClock clock = WorldClock::read(in, age);
     if (without_namespace(view.registries.world_clock(id)) == "overworld") {
       found = clock;
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "minecraft/weather.hpp"
+
 namespace afterimage::minecraft::live {
 
 using clientbound::Play;
@@ -13,15 +15,13 @@ void Level::leave_world() {
 }
 
 void Level::see(FromServer& in, std::int64_t now) {
-  constexpr std::uint8_t rain_starts = 1;
-  constexpr std::uint8_t rain_stops = 2;
   switch (*in.kind) {
     case Play::update_time:
       see_time(in);
       break;
     case Play::game_state_change: {
       const std::uint8_t event = in.byte();
-      notes_.keep(in, event == rain_stops ? rain_starts : event);
+      notes_.keep(in, event == weather::rain_stops ? weather::rain_starts : event);
       break;
     }
     case Play::initialize_world_border:
@@ -51,8 +51,7 @@ void Level::see_time(FromServer& in) {
   age_ = in.fixed<std::int64_t>();
   in.each([&] {
     const std::int32_t id = in.varint();
-    const auto whole = static_cast<double>(in.varlong());
-    const Clock clock{.ticks = whole + in.real(), .rate = in.real(), .age = age_};
+    const auto clock = inbound::WorldClock::read(in, age_);
     if (in.ok()) {
       clocks_[id] = clock;
     }
@@ -79,8 +78,7 @@ void Level::send_clocks(Outlet& outlet) const {
     out.fixed(age_);
     out.count(clocks_.size());
     for (const auto& [id, clock] : clocks_) {
-      const double passed = static_cast<double>(age_) - static_cast<double>(clock.age);
-      const double ticks = std::clamp(clock.ticks + passed * clock.rate, -0x1p62, 0x1p62);
+      const double ticks = std::clamp(clock.at(age_), -0x1p62, 0x1p62);
       out.varint(id);
       out.varlong(static_cast<std::int64_t>(std::floor(ticks)));
       out.fixed(static_cast<float>(ticks - std::floor(ticks)));

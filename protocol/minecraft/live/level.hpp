@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "minecraft/inbound/world_clock.hpp"
 #include "minecraft/live/notes.hpp"
 
 namespace afterimage::minecraft::live {
@@ -19,16 +20,11 @@ class Level {
   void see(FromServer& in, std::int64_t now);
   void send(Outlet& outlet, std::int64_t now) const;
 
-  std::size_t memory() const { return notes_.memory() + clocks_.size() * sizeof(Clock); }
+  std::size_t memory() const {
+    return notes_.memory() + clocks_.size() * sizeof(inbound::WorldClock);
+  }
 
  private:
-  /// From 775, a server names a clock only when it is set, and the client works out the rest.
-  struct Clock {
-    double ticks = 0;
-    float rate = 0;
-    std::int64_t age = 0;  ///< Of the world, when it showed that.
-  };
-
   struct Resizing {
     double from = 0;
     double to = 0;
@@ -43,7 +39,7 @@ class Level {
 
   Notes notes_;
   std::optional<Resizing> resizing_;
-  std::map<std::int32_t, Clock> clocks_;
+  std::map<std::int32_t, inbound::WorldClock> clocks_;
   std::int64_t age_ = 0;
 };
 

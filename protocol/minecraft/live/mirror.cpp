@@ -6,6 +6,7 @@
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/live/traffic.hpp"
 #include "minecraft/outbound/playhouse.hpp"
+#include "minecraft/weather.hpp"
 
 namespace afterimage::minecraft::live {
 namespace {
@@ -160,11 +161,11 @@ Audience Mirror::see_game_event(FromServer& in) {
     case 3:  // The game mode.
       avatar_.see(in, now_);
       break;
-    case 1:  // Rain starts and stops,
-    case 2:
-    case 7:  // how hard it rains and thunders,
-    case 8:
-    case 12:  // and whether they can craft only what they have learnt.
+    case weather::rain_starts:
+    case weather::rain_stops:
+    case weather::rain_level:
+    case weather::thunder_level:
+    case 12:  // Whether they can craft only what they have learnt.
       level_.see(in, now_);
       break;
     case 11:  // Whether there is a death screen, which a respawn keeps.
