@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,11 @@ std::string read_item(Packet& in, const Registries& registries);
 
 /// Whether this component is one of those that `read_item` looks into.
 bool changes_looks(std::string_view component);
+
+/// A window's id. Before 768 it is a byte, in which -1 and -2 stand for no window.
+inline std::int32_t read_window(Packet& in) {
+  return in.since(768) ? in.varint() : in.fixed<std::int8_t>();
+}
 
 namespace layout {
 

@@ -178,7 +178,7 @@ void held_item_slot(Packet& in, View& view) {
 /// The client works out what a click does, and the server answers only if it disagrees.
 void window_click(Packet& in, View& view) {
   using namespace layout;
-  const std::int32_t window = readers::read_window(in);
+  const std::int32_t window = read_window(in);
   all<varint, bytes<3>, varint>(in);  // The window's revision, and the slot, button and mode.
   auto changes = in.list(max_changed_slots,
                          [&] { return read_clicked_item(in.fixed<std::int16_t>(), in, view); });

@@ -14,13 +14,9 @@ namespace {
 constexpr std::size_t max_slots = 256;
 
 /// Before 768, the way to name a slot of the inventory whatever window is open.
-constexpr std::int32_t no_window = 254;
+constexpr std::int32_t no_window = -2;
 
 }  // namespace
-
-std::int32_t read_window(Packet& in) {
-  return in.since(768) ? in.varint() : in.byte();
-}
 
 void wear_inventory(View& view) {
   if (Body* body = view.own_body()) {
@@ -81,7 +77,7 @@ void set_slot(Packet& in, View& view) {
   if (!in.done() && !in.rest_hidden()) {
     return;
   }
-  if (window == no_window) {
+  if (window == no_window && !in.since(768)) {
     view.self->inventory.set(slot, item);
   } else {
     view.self->inventory.set(window, slot, item);

@@ -15,7 +15,6 @@ constexpr Vec3 centre_of(BlockPos block) {
 
 inline constexpr std::int32_t spectator_mode = 3;
 
-std::int32_t read_window(Packet& in);
 /// Call it after changing a live client's inventory.
 void wear_inventory(View& view);
 

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "minecraft/inbound/items.hpp"
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/motion.hpp"
 
@@ -36,10 +37,6 @@ std::uint8_t flags_for(std::uint8_t mode, std::uint8_t before) {
     return cannot_be_hurt | can_fly | builds_freely | (before & is_flying);
   }
   return mode == 3 ? cannot_be_hurt | can_fly | is_flying : 0;
-}
-
-std::int32_t read_window(inbound::Packet& in) {
-  return in.since(768) ? in.varint() : in.fixed<std::int8_t>();
 }
 
 float degrees(double radians) {
@@ -93,7 +90,7 @@ void Avatar::see(FromServer& in, std::int64_t now) {
       break;
     case Play::open_window:
     case Play::open_horse_window:
-      life_.window = read_window(in);
+      life_.window = inbound::read_window(in);
       life_.inventory_in_doubt = true;  // What happens to their items is now said of that window.
       break;
     case Play::close_window:
@@ -173,7 +170,7 @@ void Avatar::see_inventory(FromServer& in) {
     life_.inventory.keep(in);
   } else if (in.kind == Play::set_player_inventory) {
     life_.inventory.keep(in, in.varint());
-  } else if (const std::int32_t window = read_window(in); in.kind == Play::window_items) {
+  } else if (const std::int32_t window = inbound::read_window(in); in.kind == Play::window_items) {
     if (window == own_window) {
       life_.inventory.clear();
       life_.inventory.keep(in);
@@ -225,7 +222,7 @@ void Avatar::hear(FromClient& in) {
       hear_action(in);
       break;
     case Sent::window_click:
-      life_.window = read_window(in);
+      life_.window = inbound::read_window(in);
       life_.inventory_in_doubt = true;
       break;
     case Sent::close_window:

@@ -288,6 +288,16 @@ TEST_CASE("a player alone holds what their inventory says, and in company what o
   CHECK(equipped == Calls{"0 minecraft:bow", "5 minecraft:iron_helmet", "0 minecraft:mace"});
 }
 
+TEST_CASE("window -2 is the inventory before 768, and window 254 is never taken for it") {
+  const int protocol = GENERATE(767, 768);
+  Server server{protocol};
+  server.join(ann, "Ann");
+  server.tick();
+  const Bytes window = protocol == 767 ? fields(U8{254}) : fields(254);
+  server.send(ann, server.packet(Play::set_slot, window, 1, I16{0}, server.item("bow")));
+  CHECK(server.marks(marks::equip).size() == (protocol == 767 ? 1U : 0U));
+}
+
 TEST_CASE("two potions that a click swaps keep their looks, though it names only their hashes") {
   Server server{GENERATE(770, 775)};
   const auto potion = [&](int id) {
