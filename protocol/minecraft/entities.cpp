@@ -38,7 +38,6 @@ EntityKind describe(const EntityRow& row, std::int32_t id, std::string_view name
 
   kind.baby = kind.index_of("baby");
   kind.block_state = kind.index_of("block_state");
-  kind.skin_parts = kind.index_of("player_mode_customisation");
   for (const std::string_view key : {"item", "item_stack", "fireworks_item"}) {
     kind.item = kind.item ? kind.item : kind.index_of(key);
   }

@@ -23,7 +23,6 @@ struct EntityKind {
   std::optional<std::uint8_t> baby;         ///< boolean.
   std::optional<std::uint8_t> item;         ///< item_stack: what is dropped, thrown or shown.
   std::optional<std::uint8_t> block_state;  ///< block_state: primed TNT and block displays.
-  std::optional<std::uint8_t> skin_parts;   ///< byte: players and mannequins.
 
   std::optional<std::uint8_t> index_of(std::string_view key) const;
   /// Empty past the last.

@@ -37,8 +37,6 @@ struct Dimension {
 /// `read_answer`, sends `packets`, and then finishes the configuration.
 class Registries {
  public:
-  static constexpr std::int32_t plains = 0;
-
   /// Made when first asked for, and lasts as long as the program.
   static const Registries& of(const Version& version);
 

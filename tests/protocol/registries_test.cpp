@@ -155,7 +155,7 @@ TEST_CASE("the ids that we use are places in what was sent, in both forms") {
     const RegistryIds& ids = RegistryIds::ours(version);
     const Received received{version, form};
 
-    CHECK(received.name("worldgen/biome", Registries::plains) == "plains");
+    CHECK(received.name("worldgen/biome", ids.dimension("overworld").biome) == "plains");
     CHECK(received.name("damage_type", *ids.damage_type("minecraft:thorns")) == "thorns");
     CHECK(received.name("damage_type", *ids.damage_type("arena:lasers")) == "generic");
 

@@ -127,7 +127,8 @@ TEST_CASE("what was renamed is found under either name in every version") {
 TEST_CASE("metadata indices follow the kind and the version") {
   for (const Version& each : Version::all()) {
     const EntityKinds& kinds = each.entities();
-    CHECK(kinds.find("player")->skin_parts == (each.protocol() < 773 ? 17 : 16));
+    CHECK(kinds.find("player")->index_of("player_mode_customisation") ==
+          (each.protocol() < 773 ? 17 : 16));
     CHECK(kinds.find("item_frame")->item == (each.protocol() < 771 ? 8 : 9));
     CHECK(kinds.find("item")->item == 8);
     CHECK(kinds.find("ender_pearl")->item == 8);

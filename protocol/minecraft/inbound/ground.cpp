@@ -3,6 +3,13 @@
 #include <string>
 
 namespace afterimage::minecraft::inbound {
+namespace {
+
+/// Three times what the longest view distance takes.
+constexpr std::size_t max_chunks = 16'384;
+constexpr std::size_t max_leases = 65'536;
+
+}  // namespace
 
 void Ground::reset(WorldId world, Heights heights) {
   while (!chunks_.empty()) {

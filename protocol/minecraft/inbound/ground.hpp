@@ -26,10 +26,6 @@ using Leases = std::map<std::pair<WorldId, ChunkPos>, Lease>;
 /// The chunks that one client has loaded. Their blocks are in the feed.
 class Ground {
  public:
-  /// Three times what the longest view distance takes.
-  static constexpr std::size_t max_chunks = 16'384;
-  static constexpr std::size_t max_leases = 65'536;
-
   Ground(Feed& feed, Leases& leases) : feed_{&feed}, leases_{&leases} {}
   Ground(const Ground&) = delete;
   Ground& operator=(const Ground&) = delete;

@@ -10,6 +10,9 @@
 namespace afterimage::minecraft::inbound {
 namespace {
 
+/// A server tells of a blow at once, but of a mob's velocity only with its next tick.
+constexpr std::int64_t ticks_after_blow = 2;
+
 /// After a fall or a burn a server sends a velocity too, which is only the one that the body had.
 bool can_knock(const Mark& hurt) {
   constexpr auto faceless = std::to_array<std::string_view>(

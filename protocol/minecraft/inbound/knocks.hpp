@@ -13,9 +13,6 @@ namespace afterimage::minecraft::inbound {
 /// body is given after a blow, or what a blast adds.
 class Knocks {
  public:
-  /// A server tells of a blow at once, but of a mob's velocity only with its next tick.
-  static constexpr std::int64_t ticks_after_blow = 2;
-
   /// Both are in blocks a tick.
   void set_velocity(ActorId body, Vec3 velocity);
   void blast(ActorId body, Vec3 push);

@@ -22,8 +22,8 @@ namespace afterimage::minecraft::inbound {
 inline constexpr std::size_t max_name_length = 256;
 static_assert(3 * max_name_length <= max_name_size);
 
-/// A clientbound packet that is being read, and the version that it is in. A value that makes no
-/// sense is a fault like any other.
+/// A packet that is being read, and the version that it is in. A value that makes no sense is a
+/// fault like any other.
 class Packet : public PacketReader {
  public:
   Packet(const Version& version, ByteView bytes) : PacketReader{bytes}, version_{&version} {}

@@ -56,9 +56,11 @@ struct View {
 
   /// Gives a player's body its name, skin and game mode, as far as the list has them.
   void dress(Body& body) const;
-  /// Each does nothing to a body that is dead, or alive, already.
+  /// Does nothing to a body that is dead already.
   void kill(Body& body);
+  /// Marks a respawn only if we saw it dead, here or before it left our sight.
   void revive(Body& body);
+  /// Sets its health, and kills or revives it to match.
   void heal(Body& body, float health);
 
   /// Drops every entity and chunk, as a client does between worlds.

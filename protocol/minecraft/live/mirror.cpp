@@ -14,6 +14,7 @@ namespace {
 using clientbound::Play;
 using Audience = Mirror::Audience;
 
+constexpr std::size_t max_memory = std::size_t{64} << 20;
 constexpr std::size_t weighing_interval = std::size_t{1} << 20;
 constexpr std::size_t chunks_at_once = 25;
 constexpr std::int64_t ticks_unpacked = 200;

@@ -17,8 +17,6 @@ namespace afterimage::minecraft::live {
 /// back. It stays up to date whether or not the packets that it is shown reach the client.
 class Mirror {
  public:
-  static constexpr std::size_t max_memory = std::size_t{64} << 20;
-
   /// Which clients a packet is for.
   enum class Audience { any, in_world, none };
 
