@@ -477,6 +477,18 @@ TEST_CASE("what a player was using is put down as they go to a stage") {
   }
 }
 
+TEST_CASE("a player comes back holding the last slot that their client took") {
+  Player player;
+  for (const std::int32_t slot : {3, 9, -1}) {
+    player.server.send(Play::held_item_slot, [&](PacketWriter& out) { out.varint(slot); });
+  }
+  player.watch(testing::walk(100), {stage});
+  REQUIRE(player.is_back());
+  PacketReader held = player.last(Play::held_item_slot);
+  CHECK(held.varint() == 3);
+  CHECK(held.done());
+}
+
 TEST_CASE("a stage ends when the body would fall") {
   Player player;
   player.land();

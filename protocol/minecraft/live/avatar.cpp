@@ -20,6 +20,7 @@ using Sent = serverbound::Play;
 constexpr std::uint8_t is_flying = 0x02;
 constexpr std::uint8_t can_fly = 0x04;
 constexpr std::int32_t own_window = 0;
+constexpr std::int32_t hotbar_size = 9;
 constexpr std::int32_t main_hand = 0;
 constexpr std::int32_t release_item = 5;  // What a `block_dig` may say.
 
@@ -86,7 +87,10 @@ void Avatar::see(FromServer& in, std::int64_t now) {
       see_cooldown(in, now);
       break;
     case Play::held_item_slot:
-      held_slot_ = in.byte();  // A VarInt from 769, which is the same for all nine.
+      // A VarInt from 769, which for a slot of the hotbar is the same byte. Clients ignore others.
+      if (const std::uint8_t slot = in.byte(); slot < hotbar_size) {
+        held_slot_ = slot;
+      }
       break;
     case Play::open_window:
     case Play::open_horse_window:
@@ -204,7 +208,7 @@ void Avatar::hear(FromClient& in) {
       }
       break;
     case Sent::held_item_slot:
-      held_slot_ = std::clamp<std::int32_t>(in.fixed<std::int16_t>(), 0, 8);
+      held_slot_ = std::clamp<std::int32_t>(in.fixed<std::int16_t>(), 0, hotbar_size - 1);
       break;
     case Sent::player_input:
       keys_down_ = in.byte() != 0;
@@ -329,7 +333,7 @@ void Avatar::stand_still() {
 void Avatar::lower_hand() {
   const std::optional<std::int32_t> hand = std::exchange(life_.hand_in_use, std::nullopt);
   if (hand == main_hand) {
-    for (const std::int32_t slot : {(held_slot_ + 1) % 9, held_slot_}) {
+    for (const std::int32_t slot : {(held_slot_ + 1) % hotbar_size, held_slot_}) {
       server_->send(Sent::held_item_slot,
                     [&](PacketWriter& out) { out.fixed(static_cast<std::int16_t>(slot)); });
     }
