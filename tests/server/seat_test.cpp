@@ -377,6 +377,32 @@ TEST_CASE("a world that outgrows its limit is given back, and then let go") {
   must(player.viewer().watch(show, {}));
 }
 
+TEST_CASE("a game mode that was listed while the world was let go is given back after a stage") {
+  constexpr std::int32_t creative = 1;
+  Player player;
+  const Bytes megabyte(1 << 20);
+  for (std::int32_t slot = 0; slot < 64; ++slot) {
+    player.server.send(Play::set_player_inventory, [&](PacketWriter& out) {
+      out.varint(slot);
+      out.raw(megabyte);
+    });
+    player.wait(1);
+  }
+  REQUIRE(fails_with(player.viewer().watch(must(make_show("show", testing::walk(10))), {}),
+                     "too large"));
+  player.server.send(Play::player_info, [&](PacketWriter& out) {
+    out.raw(Bytes{0x04, 1});
+    out.uuid(player.uuid);
+    out.varint(creative);
+  });
+  const Bytes listing = player.screen.back();
+  player.lobby.show_lobby();
+  player.screen.clear();
+
+  player.watch(testing::walk(100), {stage});
+  CHECK(std::ranges::count(player.screen, listing) == 1);
+}
+
 TEST_CASE("the server hears a move after a teleport, so that it does not think a body floats") {
   Player player{GENERATE(767, 775)};
   player.land();

@@ -55,7 +55,9 @@ Audience Mirror::see(FromServer in) {
   if (topic == Topic::none) {
     return Audience::any;
   }
-  if (!whole_ && topic != Topic::session) {
+  // The tab list outlasts a world, so the next one will not state it again.
+  const bool of_tab_list = in.kind == Play::player_info || in.kind == Play::player_remove;
+  if (!whole_ && topic != Topic::session && !of_tab_list) {
     return Audience::in_world;
   }
   unweighed_ += in.whole.size();
