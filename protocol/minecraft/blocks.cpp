@@ -9,6 +9,7 @@
 
 #include "minecraft/renames.hpp"
 #include "minecraft/rows.hpp"
+#include "trimmed.hpp"
 
 namespace afterimage::minecraft {
 namespace {

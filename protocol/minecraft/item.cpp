@@ -8,6 +8,7 @@
 
 #include "minecraft/protocols.hpp"
 #include "minecraft/rows.hpp"
+#include "trimmed.hpp"
 
 namespace afterimage::minecraft {
 namespace {

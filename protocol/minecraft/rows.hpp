@@ -27,9 +27,4 @@ constexpr std::string_view take_item(std::string_view& list, char separator) {
   return item;
 }
 
-constexpr std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
 }  // namespace afterimage::minecraft

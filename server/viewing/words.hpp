@@ -15,14 +15,11 @@
 
 #include <afterimage/result.hpp>
 
+#include "trimmed.hpp"
+
 namespace afterimage::viewing {
 
 using Words = std::vector<std::string>;
-
-inline std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 inline std::string_view take_word(std::string_view& text) {
   text = trimmed(text);

@@ -3,6 +3,7 @@
 // One reader for each packet that we use, under the packet's name. A reader takes the packet after
 // its id and reads all of it, and changes the view only if the packet was sound.
 
+#include "minecraft/game_mode.hpp"
 #include "minecraft/inbound/packet.hpp"
 #include "minecraft/inbound/view.hpp"
 
@@ -12,8 +13,6 @@ namespace afterimage::minecraft::inbound::readers {
 constexpr Vec3 centre_of(BlockPos block) {
   return block.corner() + Vec3{0.5, 0.5, 0.5};
 }
-
-inline constexpr std::int32_t spectator_mode = 3;
 
 /// Call it after changing a live client's inventory.
 void wear_inventory(View& view);

@@ -19,8 +19,8 @@ namespace afterimage::minecraft {
 /// them out.
 class Playhouse final : public Stage {
  public:
-  /// Adventure. A spectator has no hotbar and no hands, and in creative there are no hearts.
-  static constexpr std::uint8_t game_mode = 2;
+  /// A spectator has no hotbar and no hands, and in creative there are no hearts.
+  static constexpr std::uint8_t game_mode = adventure_mode;
 
   Playhouse(Outlet& outlet, const RegistryIds& ids, Guest guest, std::uint64_t seed);
 

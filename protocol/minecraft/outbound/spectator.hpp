@@ -5,13 +5,12 @@
 #include <string>
 #include <utility>
 
+#include "minecraft/game_mode.hpp"
 #include "minecraft/outbound/outlet.hpp"
 #include "minecraft/outbound/setting.hpp"
 #include "minecraft/registry_ids.hpp"
 
 namespace afterimage::minecraft {
-
-inline constexpr std::uint8_t spectator_mode = 3;
 
 /// Whom a stage is for.
 struct Guest {
