@@ -6,7 +6,7 @@ namespace afterimage::minecraft {
 namespace {
 
 TEST_CASE("a block that the version lacks is stone, or air if bodies pass through it") {
-  Lexicon lexicon{Version::oldest()};
+  Lexicon lexicon{Version::oldest(), RegistryIds::ours(Version::oldest())};
   const auto drawn = [&](std::string_view state) {
     return Version::oldest().blocks().name(lexicon.block(state));
   };
@@ -22,7 +22,7 @@ TEST_CASE("a block that the version lacks is stone, or air if bodies pass throug
 
 TEST_CASE("an item, a kind and a sound that the version lacks each have a stand-in") {
   const Version& version = Version::oldest();
-  Lexicon lexicon{version};
+  Lexicon lexicon{version, RegistryIds::ours(version)};
 
   CHECK(lexicon.item("minecraft:iron_spear") == version.items().id("barrier"));
   CHECK(lexicon.kind("minecraft:happy_ghast").name == "minecraft:armor_stand");

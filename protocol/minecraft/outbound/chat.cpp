@@ -1,21 +1,12 @@
 #include "minecraft/outbound/chat.hpp"
 
 #include "minecraft/text.hpp"
+#include "minecraft/unicode.hpp"
 
 namespace afterimage::minecraft {
 namespace {
 
 using clientbound::Play;
-
-/// The client counts text in UTF-16 units.
-std::size_t units_in(std::string_view text) {
-  std::size_t units = 0;
-  for (const std::uint8_t byte : as_bytes(text)) {
-    units += (byte & 0xC0) == 0x80 ? 0 : 1;
-    units += byte >= 0xF0 ? 1 : 0;
-  }
-  return units;
-}
 
 }  // namespace
 
@@ -38,8 +29,8 @@ void send_completions(Outlet& outlet, std::int32_t request, std::string_view typ
                       std::size_t start, std::span<const std::string> words) {
   outlet.send(Play::tab_complete, [&](PacketWriter& out) {
     out.varint(request);
-    out.count(units_in(typed.substr(0, start)));
-    out.count(units_in(typed.substr(start)));
+    out.count(utf16_length(typed.substr(0, start)));
+    out.count(utf16_length(typed.substr(start)));
     out.count(words.size());
     for (const std::string& word : words) {
       out.string(word);

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "geometry.hpp"
+#include "minecraft/outbound/animations.hpp"
 #include "minecraft/outbound/numbers.hpp"
 #include "minecraft/outbound/spray.hpp"
 #include "minecraft/outbound/velocity.hpp"
@@ -18,14 +19,6 @@ namespace {
 
 using clientbound::Play;
 using Source = Soundtrack::Source;
-
-constexpr std::uint8_t main_hand_swing = 0;
-constexpr std::uint8_t off_hand_swing = 3;
-constexpr std::uint8_t critical_sparks = 4;
-
-constexpr std::int8_t shield_struck = 29;
-constexpr std::int8_t shield_knocked_aside = 30;
-constexpr std::int8_t totem_burst = 35;
 
 constexpr double degrees_a_radian = 180 / std::numbers::pi;
 constexpr Vec3 half_a_block{0.5, 0.5, 0.5};

@@ -18,16 +18,14 @@ class Film {
   /// A client draws no further than the server's distance, and can be set to this at most.
   static constexpr std::int32_t least_view_distance = 32;
 
-  /// A client's tick, whatever the recording's is.
-  static constexpr std::chrono::milliseconds frame_length{50};
-
   /// The first scene is played at `anchor`, which is whole sections from its own.
   Film(const Replay& replay, BlockPos anchor, const Version& version);
   Film(const Film&) = delete;
   Film& operator=(const Film&) = delete;
   ~Film() = default;
 
-  /// It lasts until the next call, and is empty at the end. Fails at damaged motion or marks.
+  /// A piece that lasts until the next call, and is empty at the end. Fails at damaged motion or
+  /// marks.
   Result<ByteView> next();
 
   /// That of the first frame to show this tick, or a later one.
@@ -45,6 +43,9 @@ class Film {
   const std::optional<Error>& hole() const { return hole_; }
 
  private:
+  /// A client's tick, whatever the recording's is.
+  static constexpr std::chrono::milliseconds frame_length{50};
+
   void write(ByteView packet);
   void log_in();
   Result<> draw_frame();

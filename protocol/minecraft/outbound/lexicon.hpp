@@ -17,7 +17,6 @@ class Lexicon {
  public:
   /// `ids` are of the registries that the client was sent, and must outlive it.
   Lexicon(const Version& version, const RegistryIds& ids) : version_{&version}, ids_{&ids} {}
-  explicit Lexicon(const Version& version) : Lexicon{version, RegistryIds::ours(version)} {}
 
   const Version& version() const { return *version_; }
   const RegistryIds& ids() const { return *ids_; }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "limits.hpp"
+#include "minecraft/outbound/animations.hpp"
 
 namespace afterimage::minecraft {
 namespace {
@@ -145,14 +146,14 @@ void Spectator::feel(const Condition& condition) {
 void Spectator::swing(bool off_hand) {
   outlet_->bundle(Play::animation, [&](PacketWriter& out) {
     out.varint(entity_id());
-    out.byte(off_hand ? 3 : 0);
+    out.byte(off_hand ? off_hand_swing : main_hand_swing);
   });
 }
 
 void Spectator::raise_totem() {
   outlet_->bundle(Play::entity_status, [&](PacketWriter& out) {
     out.fixed(entity_id());
-    out.byte(35);
+    out.fixed(totem_burst);
   });
 }
 

@@ -49,7 +49,7 @@ class Spectator {
   /// Puts them in a new, empty world.
   void enter(const Dimension& dimension, const Viewpoint& viewpoint);
   void teleport(const Viewpoint& viewpoint);
-  /// Looks through an entity's eyes; `entity_id` is their own.
+  /// Puts the camera in an entity's eyes. `entity_id()` brings it back.
   void look_through(std::int32_t entity);
 
   /// While the camera is elsewhere, keeps them high above it. There no block or water covers their
