@@ -2,6 +2,7 @@ afterimage_tests(protocol
   SOURCES
     blocks_test.cpp
     chunk_test.cpp
+    command_tree_test.cpp
     frames_test.cpp
     item_test.cpp
     lexicon_test.cpp

@@ -23,13 +23,15 @@ constexpr std::uint8_t has_suggestions = 0x10;
 constexpr std::int32_t string_parser = 5;
 constexpr std::int32_t rest_of_line = 2;
 
-/// Most parsers have no properties. Nor, for all we can tell, has one that a mod brings.
+/// Most parsers have no properties. Nor, for all we can tell, has one that a mod brings,
+/// unless the server has wrapped it for Velocity with CrossStitch.
 void skip_parser(PacketReader& in, std::int32_t protocol) {
   const std::int32_t added = protocol >= 771 ? 1 : 0;  // `hex_color` came in ahead of these.
   const std::int32_t score_holder = 30 + added;
   const std::int32_t time = 42 + added;
   const std::int32_t last_with_registry = time + (protocol >= 770 ? 5 : 4);
   constexpr std::int32_t entity = 6;
+  constexpr std::int32_t wrapped = -256;
 
   const std::int32_t parser = in.varint();
   if (1 <= parser && parser <= 4) {  // Float, double, integer and long may each have two bounds.
@@ -41,6 +43,9 @@ void skip_parser(PacketReader& in, std::int32_t protocol) {
     in.skip(4);
   } else if (time < parser && parser <= last_with_registry) {
     in.sized();
+  } else if (parser == wrapped) {
+    in.varint();  // The mod's own parser,
+    in.sized();   // and its properties.
   }
 }
 
