@@ -149,6 +149,7 @@ void Relay::read_login(Turn turn, ByteView packet, ByteView frame) {
   if (turn == Turn::question) {
     if (const auto answer = login::answer_upstream(venue_->settings, arrival_.identity, packet)) {
       write(server_, *answer);
+      was_asked_ = true;
       return;
     }
   }
@@ -213,6 +214,12 @@ void Relay::write(Line& to, ByteView packet) const {
 }
 
 void Relay::admit(ByteView packet) {
+  if (venue_->settings.forwarding.mode == ForwardingSettings::Mode::velocity && !was_asked_) {
+    spdlog::warn(
+        "the upstream server did not ask who {} is, so it has neither their UUID nor their skin. "
+        "Turn on its support for Velocity, or change forwarding.mode",
+        printable(arrival_.identity.name));
+  }
   decoder_.emplace(*version_, *realm_);
   count(decoder_->read(packet));
 

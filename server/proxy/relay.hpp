@@ -66,6 +66,7 @@ class Relay {
   std::unique_ptr<viewing::Seat> seat_;
 
   bool blind_ = false;
+  bool was_asked_ = false;  // By the server, for Velocity's forwarding.
   net::Clock::time_point opened_ = net::Clock::now();
   std::optional<net::Clock::time_point> hung_up_;
 };

@@ -317,6 +317,14 @@ describe("in front of a server", { concurrency: 3 }, () => {
     assert.equal(connection.handshake.serverHost, "play.test");
     const [answer] = connection.received("login_plugin_response");
     assert.deepEqual(answer.data, playerInfo(ada, home, backSecret));
+    assert.doesNotMatch(proxy.process.stderr, /did not ask/);
+  });
+
+  test("a server that does not ask for Velocity's forwarding is warned of", async (t) => {
+    const proxy = await start(t, forwarding("velocity"), await startUpstream(t));
+
+    await logIn(t, proxy, { name: "Ada" });
+    await logged(proxy, /the upstream server did not ask who Ada is/);
   });
 
   test("the server behind gets its own BungeeGuard token, and not ours", async (t) => {
