@@ -55,6 +55,14 @@ final class Trials extends Rig {
     client.push(new Push().tick(741).update(ANN, at(Double.NaN)));
     until(() -> WARNINGS.size() == 2);
     equal(warnings(), List.of(LIMIT, INVALID));
+
+    Recorder recorder = client.record(ANCHOR).follow(ANN);
+    recorder.mark(Mark.of("long").text("x".repeat(5 << 20)));
+    Push push = new Push().tick(742).update(ANN, at(0));
+    client.push(push.load(new BlockPos(0, 0, 0), List.of("x".repeat(5 << 20))));
+    equal(recorder.stop().join().lastTick(), 742L);
+    until(() -> WARNINGS.size() == 4);
+    equal(warnings(), List.of(LIMIT, INVALID, LIMIT, LIMIT));
     equal(client.connected(), true);
   }
 

@@ -105,6 +105,17 @@ final class Connection {
     }
   }
 
+  /** The same, but one that is too long for a frame is a warning. Call it with no lock held. */
+  void tell(Wire.Request.Builder request) {
+    byte[] frame = Frames.of(request);
+    AfterimageException refusal = Frames.refusal(frame);
+    if (refusal == null) {
+      tell(frame);
+    } else {
+      callbacks.warn(refusal);
+    }
+  }
+
   /** Says goodbye, once every call has had its answer. */
   synchronized void leave() {
     leaving = true;

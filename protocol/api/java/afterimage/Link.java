@@ -1,9 +1,9 @@
 package afterimage;
 
 import afterimage.AfterimageException.Code;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -49,24 +49,20 @@ final class Link {
   }
 
   void push(Push push) {
-    List<byte[]> sections = push.sections().stream().map(Frames::of).toList();
-    List<Part> all = Part.allOf(push.wire());
-    List<Part> parts = all.stream().filter(part -> part.refusal() == null).toList();
+    List<Part> sections = fitting(push.sections().stream().map(Part::of).toList());
+    List<Part> parts = fitting(Part.allOf(push.wire()));
 
     boolean filledMemory = false;
     synchronized (this) {
       if (settings.greeting().hasFeed()) {
-        for (int i = 0; i < sections.size(); i++) {
-          memory.load(push.sections().get(i), sections.get(i));
-        }
+        sections.forEach(section -> memory.load(section.push().getWorlds(0), section.frame()));
         parts.forEach(part -> part.push().getWorldsList().forEach(memory::change));
         filledMemory = memory.hasJustFilled();
       }
-      sections.forEach(current::tell);
+      sections.forEach(section -> current.tell(section.frame()));
       parts.forEach(part -> current.tell(part.frame()));
     }
 
-    all.stream().map(Part::refusal).filter(Objects::nonNull).forEach(callbacks::warn);
     if (filledMemory) {
       callbacks.warn(new AfterimageException(Code.LIMIT, Memory.FULL));
     }
@@ -85,6 +81,19 @@ final class Link {
       attempt.end(Connection.lost("the client is closed"));
     }
     return closed.copy();
+  }
+
+  /** Each that is left out is a warning. */
+  private List<Part> fitting(List<Part> parts) {
+    List<Part> kept = new ArrayList<>();
+    for (Part part : parts) {
+      if (part.refusal() == null) {
+        kept.add(part);
+      } else {
+        callbacks.warn(part.refusal());
+      }
+    }
+    return kept;
   }
 
   private void run() {

@@ -25,6 +25,10 @@ record Part(Wire.Push push, byte[] frame) {
     return parts;
   }
 
+  static Part of(Wire.Changes changes) {
+    return of(Wire.Push.newBuilder().addWorlds(changes).build());
+  }
+
   /** Why it cannot be sent, or null. */
   AfterimageException refusal() {
     return Frames.refusal(frame);

@@ -78,7 +78,7 @@ public final class Recorder {
 
   private void tell(Wire.Request.Builder request) {
     if (refusal == null) {
-      connection.tell(Frames.of(request));
+      connection.tell(request);
     }
   }
 }
