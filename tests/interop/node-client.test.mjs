@@ -118,6 +118,19 @@ it("splits a push that is too long for a frame", async (t, host) => {
   assert.deepEqual(warnings, []);
 });
 
+it("warns of a direction or a section that is too long, and goes on", async (t, host) => {
+  const { afterimage, warnings, push } = connect(t, await host.start());
+  const long = "x".repeat(5 << 20);
+  const recorder = afterimage.record(anchor).follow(ann).mark({ kind: "long", text: long });
+  const section = { at: { x: 0, y: 0, z: 0 }, palette: [long] };
+  push(7, { sections: [section], bodies: [arrives(ann, "Ann", 0)] });
+  assert.equal((await recorder.stop()).lastTick, 7);
+  assert.deepEqual(
+    warnings.map(({ code }) => code),
+    ["LIMIT", "LIMIT"],
+  );
+});
+
 it("restates an actor that has yet to have a sample", async (t, host) => {
   const { afterimage, warnings, push } = connect(t, host);
   await assert.rejects(afterimage.list(), failure("DISCONNECTED"));

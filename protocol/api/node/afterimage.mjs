@@ -7,7 +7,7 @@
 import { EventEmitter } from "node:events";
 
 import { Connection } from "./connection.mjs";
-import { AfterimageError } from "./error.mjs";
+import { AfterimageError, asWarning } from "./error.mjs";
 import { Memory } from "./memory.mjs";
 import { partsOf } from "./parts.mjs";
 import { play } from "./playback.mjs";
@@ -61,11 +61,8 @@ export class Afterimage extends EventEmitter {
    * @param {Header & Limits} [options]
    */
   record(anchor, options = {}) {
-    return new Recorder(this.#connection, {
-      ...options,
-      anchor: anchorAt(anchor),
-      header: options,
-    });
+    const record = { ...options, anchor: anchorAt(anchor), header: options };
+    return new Recorder(this.#connection, record, (warning) => this.#warn(warning));
   }
 
   /**
@@ -188,13 +185,7 @@ export class Afterimage extends EventEmitter {
       // Each section has a frame of its own, so that any number may be loaded at once.
       for (const { world, dimension, sections } of message.worlds) {
         for (const section of sections.splice(0)) {
-          const bytes = frameOfChanges({
-            world,
-            dimension: dimension || null,
-            sections: [section],
-          });
-          memory?.load(world, section, bytes);
-          this.#connection.tell(bytes);
+          this.#load(world, dimension, section);
         }
       }
       for (const { worlds, bytes } of partsOf(message, (warning) => this.#warn(warning))) {
@@ -202,10 +193,7 @@ export class Afterimage extends EventEmitter {
         this.#connection.tell(bytes);
       }
     } catch (error) {
-      const { message } = /** @type {Error} */ (error);
-      this.#warn(
-        error instanceof AfterimageError ? error : new AfterimageError("INVALID", message),
-      );
+      this.#warn(asWarning(error));
     }
   }
 
@@ -265,6 +253,25 @@ export class Afterimage extends EventEmitter {
     }
     this.#retry = setTimeout(() => (this.#attempt = this.#dial()), this.#delay);
     this.#delay = Math.min(2 * this.#delay, retryDelay.longest);
+  }
+
+  /**
+   * A section that cannot be sent is left out, and the rest of its push still goes.
+   *
+   * @param {string} world
+   * @param {string} dimension
+   * @param {object} section
+   */
+  #load(world, dimension, section) {
+    try {
+      const bytes = frameOfChanges({ world, dimension: dimension || null, sections: [section] });
+      if (this.#options.feed) {
+        this.#memory.load(world, section, bytes);
+      }
+      this.#connection.tell(bytes);
+    } catch (error) {
+      this.#warn(asWarning(error));
+    }
   }
 
   /**

@@ -20,3 +20,9 @@ export class AfterimageError extends Error {
     this.code = code;
   }
 }
+
+/** @param {unknown} error What was thrown at making a frame of the game's values. */
+export const asWarning = (error) =>
+  error instanceof AfterimageError
+    ? error
+    : new AfterimageError("INVALID", /** @type {Error} */ (error).message);

@@ -1,6 +1,7 @@
 /** @import { Connection } from "./connection.mjs" */
 /** @import { Anchor, Mark, Point, Receipt } from "./types.mjs" */
 
+import { asWarning } from "./error.mjs";
 import { anchorAt, blockAt, frame } from "./wire.mjs";
 
 /**
@@ -10,6 +11,7 @@ import { anchorAt, blockAt, frame } from "./wire.mjs";
 export class Recorder {
   #connection;
   #handle;
+  #warn;
   /** @type {Error | undefined} Why it never started. */
   #refusal;
 
@@ -18,9 +20,11 @@ export class Recorder {
    *
    * @param {Connection} connection
    * @param {object} record
+   * @param {(warning: Error) => void} warn
    */
-  constructor(connection, record) {
+  constructor(connection, record, warn) {
     this.#connection = connection;
+    this.#warn = warn;
     this.#handle = connection.nextNumber();
     connection
       .ask({ record: { ...record, recorder: this.#handle } })
@@ -94,8 +98,13 @@ export class Recorder {
 
   /** @param {object} request */
   #tell(request) {
-    if (!this.#refusal) {
+    if (this.#refusal) {
+      return;
+    }
+    try {
       this.#connection.tell(frame(request));
+    } catch (error) {
+      this.#warn(asWarning(error));
     }
   }
 }
