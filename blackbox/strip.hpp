@@ -71,7 +71,7 @@ class Strip {
         items_.pages_.push_back(take_page());
       }
       const std::size_t count = std::min(rest.size(), page_size - used);
-      std::ranges::copy(rest.first(count), &(*items_.pages_.back())[used]);
+      std::copy_n(rest.data(), count, &(*items_.pages_.back())[used]);
       items_.end_ += count;
       rest = rest.subspan(count);
     }

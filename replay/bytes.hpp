@@ -2,11 +2,13 @@
 
 // Big-endian numbers and LEB128 varints, which the file format and Minecraft's protocol share.
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -49,6 +51,7 @@ template <Number T>
 constexpr std::array<std::uint8_t, sizeof(T)> big_endian(T value) {
   const auto bits = std::bit_cast<BitsOf<T>>(value);
   std::array<std::uint8_t, sizeof(T)> bytes{};
+#pragma GCC unroll 8
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     bytes[i] = static_cast<std::uint8_t>(bits >> (8 * (bytes.size() - 1 - i)));
   }
@@ -57,24 +60,42 @@ constexpr std::array<std::uint8_t, sizeof(T)> big_endian(T value) {
 
 class ByteWriter {
  public:
+  ByteWriter() = default;
+  ByteWriter(const ByteWriter&) = default;
+  ByteWriter(ByteWriter&& other) noexcept
+      : room_{std::move(other.room_)}, size_{std::exchange(other.size_, 0)} {}
+  ByteWriter& operator=(ByteWriter other) noexcept {
+    room_.swap(other.room_);
+    size_ = other.size_;
+    return *this;
+  }
+  ~ByteWriter() = default;
+
   template <Number T>
   void fixed(T value) {
-    for (const std::uint8_t byte : big_endian(value)) {
-      bytes_.push_back(byte);
-    }
+    std::memcpy(room_for(sizeof value), big_endian(value).data(), sizeof value);
+    size_ += sizeof value;
   }
 
   void varint(std::uint64_t value) {
+    constexpr std::size_t longest = 10;
+    std::uint8_t* const start = room_for(longest);
+    std::size_t size = 0;
     for (; value >= 0x80; value >>= 7) {
-      bytes_.push_back(static_cast<std::uint8_t>(value | 0x80));
+      start[size++] = static_cast<std::uint8_t>(value | 0x80);
     }
-    bytes_.push_back(static_cast<std::uint8_t>(value));
+    start[size++] = static_cast<std::uint8_t>(value);
+    size_ += size;
   }
 
   /// A varint that is short for small values of either sign.
   void zigzag(std::int64_t value) { varint(to_zigzag(value)); }
 
-  void raw(ByteView bytes) { bytes_.insert(bytes_.end(), bytes.begin(), bytes.end()); }
+  void raw(ByteView bytes) {
+    // With g++ 12, `ranges::copy` from what is const goes a byte at a time.
+    std::copy_n(bytes.data(), bytes.size(), room_for(bytes.size()));
+    size_ += bytes.size();
+  }
 
   /// A varint length, then the bytes.
   void sized(ByteView bytes) {
@@ -84,15 +105,28 @@ class ByteWriter {
 
   void text(std::string_view text) { sized(as_bytes(text)); }
 
-  ByteView view() const { return bytes_; }
-  std::size_t size() const { return bytes_.size(); }
-  std::size_t capacity() const { return bytes_.capacity(); }
+  ByteView view() const { return {room_.data(), size_}; }
+  std::size_t size() const { return size_; }
+  std::size_t capacity() const { return room_.capacity(); }
   /// Keeps the memory.
-  void clear() { bytes_.clear(); }
-  Bytes take() { return std::exchange(bytes_, {}); }
+  void clear() { size_ = 0; }
+
+  Bytes take() {
+    room_.resize(std::exchange(size_, 0));
+    return std::exchange(room_, {});
+  }
 
  private:
-  Bytes bytes_;
+  /// One check for a whole number, where `push_back` would make one for each byte.
+  std::uint8_t* room_for(std::size_t size) {
+    if (room_.size() - size_ < size) [[unlikely]] {
+      room_.resize(size_ + size + 48);
+    }
+    return room_.data() + size_;
+  }
+
+  Bytes room_;
+  std::size_t size_ = 0;
 };
 
 /// Reads bytes that may be anything. The first fault sticks: from then on every read gives zero or
@@ -104,9 +138,14 @@ class ByteReader {
 
   template <Number T>
   T fixed() {
+    const ByteView bytes = raw(sizeof(T));
+    if (bytes.empty()) {
+      return 0;
+    }
     std::uint64_t bits = 0;
-    for (const std::uint8_t byte : raw(sizeof(T))) {
-      bits = bits << 8 | byte;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < sizeof(T); ++i) {
+      bits = bits << 8 | bytes[i];
     }
     return std::bit_cast<T>(static_cast<BitsOf<T>>(bits));
   }

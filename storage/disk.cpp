@@ -47,7 +47,7 @@ class MemorySource final : public Source {
 
  private:
   Result<> copy(std::size_t offset, std::span<std::uint8_t> out) const override {
-    std::ranges::copy(ByteView{bytes_}.subspan(offset, out.size()), out.begin());
+    std::copy_n(bytes_.data() + offset, out.size(), out.data());
     return {};
   }
 

@@ -57,7 +57,7 @@ struct Inflow {
       ended = piece.empty();
     }
     const ByteView taken = piece.first(std::min(piece.size(), into.size()));
-    std::ranges::copy(taken, into.begin());
+    std::copy_n(taken.data(), taken.size(), into.data());
     piece = piece.subspan(taken.size());
     return std::ssize(taken);
   }
