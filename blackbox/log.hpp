@@ -31,23 +31,9 @@ enum class Record : std::uint8_t {
   block,
   section,  ///< World, place, and whether it takes the next retired section.
   channel,  ///< Role, name, whether it is keyed, type, bytes.
-  nudges,   ///< A count, then that many `Nudged`.
+  strolls,  ///< A count, then that many of `Stroll`.
+  dashes,   ///< Likewise.
   motion,   ///< From here up, it is this plus the zigzag of the slot less the last motion's.
-};
-
-/// The commonest motion: a `Motion::Nudge`, and above it the slot less the last motion's. It is
-/// logged as this machine stores it.
-struct Nudged {
-  static constexpr std::uint32_t most_step = 255;
-
-  Nudged() = default;
-  Nudged(std::uint32_t step, Motion::Nudge nudge)
-      : bits{step << 24 | static_cast<std::uint32_t>(nudge)} {}
-
-  std::uint32_t step() const { return bits >> 24; }
-  Motion::Nudge nudge() const { return Motion::Nudge{bits & 0xFF'FFFF}; }
-
-  std::uint32_t bits = 0;
 };
 
 enum class Standing : std::uint8_t { absent, alive, dead, spectating, hidden, hidden_but_alive };
@@ -65,8 +51,11 @@ constexpr bool has_motion(Standing standing) {
   return is_placed(standing) || standing == Standing::hidden_but_alive;
 }
 
+inline constexpr int player_look_steps = 4096;
+inline constexpr int other_look_steps = 256;
+
 inline int look_steps_of(const Actor& actor) {
-  return actor.is_player() ? 4096 : 256;
+  return actor.is_player() ? player_look_steps : other_look_steps;
 }
 
 /// Where one commit starts in each of the log's rows.

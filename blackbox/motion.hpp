@@ -1,52 +1,43 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <functional>
 #include <utility>
 
 #include "bytes.hpp"
 #include "frame.hpp"
+#include "nudge.hpp"
 
 namespace afterimage {
 
 /// A body's last frame and stride, from which writer and reader guess its next alike.
 class Motion {
  public:
-  /// How a frame differs from the guess, in 24 bits. It serves a body that walks on much as it was.
-  enum class Nudge : std::uint32_t {};
-
   const Frame& frame() const { return frame_; }
 
-  /// Moves on to `next` if it has walked, and a nudge can say how. The black box spends most of its
-  /// time here.
-  [[gnu::always_inline]] std::optional<Nudge> nudge_to(const Frame& next) {
+  /// Moves on to the place and look of `next` if it has walked, and `nudge` can say how. The black
+  /// box spends most of its time here.
+  template <class Nudge>
+  [[gnu::always_inline]] bool nudge_to(const Frame& next, std::uint32_t who, Nudge& nudge) {
     const Fields guess = guessed();
     const Fields actual = fields_of(next);
-    std::uint64_t packed = 0;
-    std::uint64_t excess = 0;
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < guess.size(); ++i) {
-      const auto biased = static_cast<std::uint64_t>(actual[i] - guess[i] + bias(i));
-      packed = packed << nudge_bits[i] | biased;
-      excess |= biased >> nudge_bits[i];
+    const auto miss = [&](std::size_t field) { return actual[field] - guess[field]; };
+    if (!nudge.pack(who, {miss(0), miss(1), miss(2), miss(3), miss(4), miss(5)}) ||
+        (actual[0] == frame_.position[0] && actual[2] == frame_.position[2])) {
+      return false;
     }
-    if (excess != 0 || (actual[0] == frame_.position[0] && actual[2] == frame_.position[2])) {
-      return std::nullopt;
-    }
-    move_to(actual);
-    return static_cast<Nudge>(packed);
+    step_to(actual);
+    return true;
   }
 
-  void follow(Nudge nudge) {
+  void follow(const Misses& misses) {
     Fields fields = guessed();
-    auto packed = static_cast<std::int64_t>(nudge);
-    for (std::size_t i = fields.size(); i-- > 0; packed >>= nudge_bits[i]) {
-      fields[i] += (packed & ((1 << nudge_bits[i]) - 1)) - bias(i);
-    }
-    move_to(fields);
+    std::ranges::transform(misses, fields, fields.begin(), std::plus{});
+    step_to(fields);
   }
 
   /// Any change: a byte with a bit for each field that is not as guessed, then the differences.
@@ -81,9 +72,6 @@ class Motion {
   /// x, y, z, yaw, pitch, head, state and health.
   using Fields = std::array<std::int64_t, 8>;
 
-  static constexpr std::array<int, 8> nudge_bits{7, 2, 7, 5, 3, 0, 0, 0};
-  static constexpr int bias(std::size_t field) { return (1 << nudge_bits[field]) / 2; }
-
   static Fields fields_of(const Frame& frame) {
     const auto& [x, y, z] = frame.position;
     return {x,           y,          z,           frame.yaw,
@@ -99,19 +87,27 @@ class Motion {
   }
 
   /// Field by field: a whole frame would be copied by way of the stack, and wait for it.
-  void move_to(const Fields& f) {
-    auto& [x, y, z] = frame_.position;
-    stride_ = {f[0] - std::exchange(x, f[0]), f[1] - std::exchange(y, f[1]),
-               f[2] - std::exchange(z, f[2])};
+  void step_to(const Fields& f) {
+    const auto step = [&](std::size_t axis) {
+      stride_[axis] =
+          static_cast<std::int32_t>(f[axis] - std::exchange(frame_.position[axis], f[axis]));
+    };
+    step(0);
+    step(1);
+    step(2);
     frame_.yaw = static_cast<std::uint16_t>(f[3]);
     frame_.pitch = static_cast<std::uint16_t>(f[4]);
     frame_.head = static_cast<std::uint16_t>(f[5]);
+  }
+
+  void move_to(const Fields& f) {
+    step_to(f);
     frame_.state = static_cast<std::uint16_t>(f[6]);
     frame_.health = std::bit_cast<float>(static_cast<std::uint32_t>(f[7]));
   }
 
   Frame frame_;
-  Millimetres stride_{};
+  std::array<std::int32_t, 3> stride_{};  // A longer one wraps, and is only a bad guess.
 };
 
 }  // namespace afterimage

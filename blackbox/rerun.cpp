@@ -35,6 +35,15 @@ void read_track(std::vector<Rerun::Track>& tracks, ByteReader& in) {
   (known == tracks.end() ? tracks.emplace_back() : *known) = std::move(track);
 }
 
+template <class Nudge>
+void read_nudges(ByteReader& in, auto take) {
+  for (std::size_t n = in.varint(); n > 0; --n) {
+    Nudge nudge;
+    std::memcpy(&nudge, in.raw(sizeof nudge).data(), sizeof nudge);
+    take(nudge);
+  }
+}
+
 BlockPos block_of(const Millimetres& position) {
   const auto blocks = [](std::int64_t millimetres) {
     return (millimetres < 0 ? millimetres - 999 : millimetres) / 1000;
@@ -119,12 +128,11 @@ void Rerun::read_commit() {
   ByteReader in{ByteView{bytes_}.subspan(cursor_.bytes - bytes_start_, end - cursor_.bytes)};
 
   constexpr auto motion = static_cast<std::uint64_t>(Record::motion);
-  std::int64_t moved = 0;
+  std::size_t moved = 0;
   Motion unknown;  // Until a body is restated its motion is nonsense, and nobody looks at it.
-  const auto next_to_move = [&](std::int64_t step) -> Motion& {
-    moved += step;
-    unsettled_.push_back(static_cast<std::size_t>(moved));
-    Body& body = slot(unsettled_.back());
+  const auto motion_of = [&](std::size_t index) -> Motion& {
+    unsettled_.push_back(index);
+    Body& body = slot(index);
     if (body.actor == nullptr) {
       return unknown = {};
     }
@@ -132,13 +140,11 @@ void Rerun::read_commit() {
   };
   while (!in.rest().empty()) {
     if (const std::uint64_t head = in.varint(); head >= motion) {
-      next_to_move(from_zigzag(head - motion)).read(in);
-    } else if (static_cast<Record>(head) == Record::nudges) {
-      for (std::size_t n = in.varint(); n > 0; --n) {
-        Nudged nudged;
-        std::memcpy(&nudged.bits, in.raw(sizeof nudged).data(), sizeof nudged);
-        next_to_move(nudged.step()).follow(nudged.nudge());
-      }
+      motion_of(moved += static_cast<std::size_t>(from_zigzag(head - motion))).read(in);
+    } else if (static_cast<Record>(head) == Record::strolls) {
+      read_nudges<Stroll>(in, [&](Stroll it) { motion_of(moved += it.who()).follow(it.misses()); });
+    } else if (static_cast<Record>(head) == Record::dashes) {
+      read_nudges<Dash>(in, [&](Dash it) { motion_of(it.who()).follow(it.misses()); });
     } else {
       read_record(static_cast<Record>(head), in);
     }

@@ -72,7 +72,7 @@ void Scribe::write(Tick tick, bool whole) {
   } else {
     write_touched(turn);
     for (std::size_t index = turn; index < slots_.size(); index += restating_cycle) {
-      if (!feed_->bodies[index].touched) {
+      if (feed_->bodies[index].touch == FeedState::Touch::none) {
         write_body(static_cast<std::uint32_t>(index), true);
       }
     }
@@ -101,7 +101,6 @@ void Scribe::write(Tick tick, bool whole) {
 void Scribe::describe(Slot& slot, const Body& body) {
   const Actor& actor = *body.actor;
   slot.actor = body.actor;
-  slot.look_steps = look_steps_of(actor);
   slot.hidden = hidden_.contains(actor.uuid);
   described_ += memory_of(actor);
 
@@ -173,37 +172,44 @@ Standing Scribe::standing_of(const Slot& slot, const Body& body) {
   return body.sample.presence == Presence::alive ? Standing::alive : Standing::dead;
 }
 
-inline bool Scribe::has_only_moved(const Slot& slot, const Body& body) {
-  return slot.standing == Standing::alive && body.sample.presence == Presence::alive &&
-         !body.revised && !body.leaving && body.world == slot.world &&
-         !hides(body.hiding, body.sample.flags);
-}
-
 /// `write_body` for each, with a short cut for those who are walking along.
 void Scribe::write_touched(std::size_t turn) {
   for (const std::uint32_t index : feed_->touched) {
     const Body& body = feed_->bodies[index];
     Slot& slot = slots_[index];
     const bool restate = index % restating_cycle == turn;
-    const std::uint32_t step = index - last_moved_;
-    if (!restate && step <= Nudged::most_step && has_only_moved(slot, body)) {
-      if (const auto nudge = slot.motion.nudge_to(to_frame(body.sample, {}, slot.look_steps))) {
-        nudges_.emplace_back(step, *nudge);
-        last_moved_ = index;
-        continue;
-      }
+    if (restate || body.touch != FeedState::Touch::place_or_look ||
+        slot.standing != Standing::alive || !nudge(index, slot, body.sample)) [[unlikely]] {
+      write_body(index, restate);
     }
-    write_body(index, restate);
   }
-  write_nudges();
+  write_nudges(Record::strolls, strolls_);
+  write_nudges(Record::dashes, dashes_);
 }
 
-void Scribe::write_nudges() {
-  if (!nudges_.empty()) {
-    start(Record::nudges, nudges_.size());
+[[gnu::always_inline]] inline bool Scribe::nudge(std::uint32_t index, Slot& slot,
+                                                 const Sample& sample) {
+  if (slot.seat == Slot::Seat::player) {
+    if (Dash dash; slot.motion.nudge_to(to_frame(sample, {}, player_look_steps), index, dash)) {
+      dashes_.push_back(dash);
+      return true;
+    }
+  } else if (Stroll stroll; slot.motion.nudge_to(to_frame(sample, {}, other_look_steps),
+                                                 index - last_moved_, stroll)) {
+    strolls_.push_back(stroll);
+    last_moved_ = index;
+    return true;
+  }
+  return false;
+}
+
+template <class Nudge>
+void Scribe::write_nudges(Record record, std::vector<Nudge>& nudges) {
+  if (!nudges.empty()) {
+    start(record, nudges.size());
     out_.raw(
-        {reinterpret_cast<const std::uint8_t*>(nudges_.data()), std::span{nudges_}.size_bytes()});
-    nudges_.clear();
+        {reinterpret_cast<const std::uint8_t*>(nudges.data()), std::span{nudges}.size_bytes()});
+    nudges.clear();
   }
 }
 
@@ -221,7 +227,7 @@ void Scribe::write_body(std::uint32_t index, bool restate) {
     if (restate || standing != before || body.world != slot.world) {
       write_whole(index, slot, body);
     } else if (has_motion(standing)) {
-      write_motion(index, slot, to_frame(body.sample, {}, slot.look_steps));
+      write_motion(index, slot, to_frame(body.sample, {}, slot.look_steps()));
       if (body.revised) {
         write_tracks(Record::track, index, body.tracks, is_news);
       }
@@ -242,7 +248,7 @@ void Scribe::write_body(std::uint32_t index, bool restate) {
 
 void Scribe::write_motion(std::uint32_t index, Slot& slot, const Frame& frame) {
   if (frame != slot.motion.frame()) {
-    write_nudges();
+    write_nudges(Record::strolls, strolls_);
     const std::int64_t step = std::int64_t{index} - std::exchange(last_moved_, index);
     out_.varint(static_cast<std::uint64_t>(Record::motion) + to_zigzag(step));
     slot.motion.write(frame, out_);
@@ -259,7 +265,7 @@ void Scribe::write_whole(std::uint32_t index, Slot& slot, const Body& body) {
   out_.varint(body.id.generation);
   out_.varint(static_cast<std::uint64_t>(body.world));
   out_.varint(static_cast<std::uint64_t>(slot.standing));
-  slot.motion.write(moves ? to_frame(body.sample, {}, slot.look_steps) : Frame{}, out_);
+  slot.motion.write(moves ? to_frame(body.sample, {}, slot.look_steps()) : Frame{}, out_);
   slot.motion.halt();
   if (moves) {
     write_tracks(Record::track, index, body.tracks, always);

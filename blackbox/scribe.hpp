@@ -30,31 +30,34 @@ class Scribe {
   std::size_t described() const { return described_; }
   std::size_t retired() const { return retired_; }
   std::size_t memory() const {
-    return slots_.capacity() * sizeof(Slot) + out_.capacity() + nudges_.capacity() * sizeof(Nudged);
+    return slots_.capacity() * sizeof(Slot) + out_.capacity() +
+           strolls_.capacity() * sizeof(Stroll) + dashes_.capacity() * sizeof(Dash);
   }
 
  private:
   using Body = FeedState::Body;
 
-  /// What the log last said of one of the feed's slots.
-  struct Slot {
+  /// What the log last said of one of the feed's slots. A nudge needs only its first line of cache.
+  struct alignas(64) Slot {
     Motion motion;
-    std::shared_ptr<const Actor> actor;
-    WorldId world{};
-    int look_steps = 0;
     Standing standing = Standing::absent;
     enum class Seat : std::uint8_t { none, player, entity, left_out } seat = Seat::none;
     bool hidden = false;
+    WorldId world{};
+    std::shared_ptr<const Actor> actor;
+
+    int look_steps() const { return seat == Seat::player ? player_look_steps : other_look_steps; }
   };
 
   void describe(Slot& slot, const Body& body);
   void seat(Slot& slot, Slot::Seat seat);
   void share_out_seats();
   static Standing standing_of(const Slot& slot, const Body& body);
-  static bool has_only_moved(const Slot& slot, const Body& body);
 
   void write_touched(std::size_t turn);
-  void write_nudges();
+  bool nudge(std::uint32_t index, Slot& slot, const Sample& sample);
+  template <class Nudge>
+  void write_nudges(Record record, std::vector<Nudge>& nudges);
   void write_body(std::uint32_t index, bool restate);
   void write_motion(std::uint32_t index, Slot& slot, const Frame& frame);
   void write_whole(std::uint32_t index, Slot& slot, const Body& body);
@@ -83,7 +86,8 @@ class Scribe {
   std::size_t retired_ = 0;
 
   ByteWriter out_;
-  std::vector<Nudged> nudges_;  // Those that have yet to go into `out_`.
+  std::vector<Stroll> strolls_;  // Those that have yet to go into `out_`.
+  std::vector<Dash> dashes_;
   std::uint32_t last_moved_ = 0;
   std::vector<const Body*> leavers_;
   std::vector<std::array<std::int64_t, 3>> near_players_;

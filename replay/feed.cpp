@@ -12,6 +12,7 @@ namespace afterimage {
 namespace {
 
 using Body = FeedState::Body;
+using Touch = FeedState::Touch;
 
 Result<> check(const FeedState& feed, WorldId world) {
   return feed.has(world) ? Result<>{} : fail(Errc::invalid, "a world is not one of this feed's");
@@ -24,22 +25,35 @@ Body* writable(FeedState& feed, ActorId id) {
 }
 
 /// A game may update everybody at every tick, so what seldom happens is kept out of that path.
-[[gnu::cold, gnu::noinline]] void refuse_update(FeedState& feed, ActorId id, const Sample& sample) {
-  if (writable(feed, id) != nullptr) {
-    feed.allow(check(sample));
+[[gnu::noinline]] void update_anything(FeedState& feed, ActorId id, const Sample& sample) {
+  if (Body* body = writable(feed, id); body != nullptr && feed.allow(check(sample))) {
+    body->sample = sample;
   }
 }
 
-/// As `==`, but by the numbers' bits, which takes fewer branches. Zero and minus zero differ.
-bool is_same(const Sample& a, const Sample& b) {
-  const auto unlike = []<class T>(T x, T y) {
-    return std::bit_cast<BitsOf<T>>(x) ^ std::bit_cast<BitsOf<T>>(y);
-  };
+/// Zero if two numbers have the same bits, which takes fewer branches than `==`.
+template <class T>
+auto unlike(T a, T b) {
+  return std::bit_cast<BitsOf<T>>(a) ^ std::bit_cast<BitsOf<T>>(b);
+}
+
+inline bool same_place_and_look(const Sample& a, const Sample& b) {
   return (unlike(a.position.x, b.position.x) | unlike(a.position.y, b.position.y) |
-          unlike(a.position.z, b.position.z)) == 0 &&
-         (unlike(a.yaw, b.yaw) | unlike(a.pitch, b.pitch) | unlike(a.health, b.health)) == 0 &&
-         a.head_yaw == b.head_yaw && a.pose == b.pose && a.flags == b.flags &&
-         a.presence == b.presence;
+          unlike(a.position.z, b.position.z) | unlike(a.yaw, b.yaw) | unlike(a.pitch, b.pitch) |
+          unlike(a.head_yaw.value_or(a.yaw), b.head_yaw.value_or(b.yaw))) == 0;
+}
+
+inline bool same_condition(const Sample& a, const Sample& b) {
+  return a.pose == b.pose && a.flags == b.flags && a.presence == b.presence &&
+         unlike(a.health, b.health) == 0;
+}
+
+/// If so, its place and look are valid. If not, they still may be.
+inline bool is_modest(const Sample& sample) {
+  const auto [x, y, z] = sample.position;
+  const float angles =
+      std::abs(sample.yaw) + std::abs(sample.pitch) + std::abs(sample.head_yaw.value_or(0));
+  return std::abs(x) + std::abs(y) + std::abs(z) + static_cast<double>(angles) <= max_coordinate;
 }
 
 void describe_body(const FeedState& feed, Body& body, Actor actor) {
@@ -58,6 +72,7 @@ ActorId take_slot(FeedState& feed, Uuid& uuid) {
   if (feed.free_slots.empty()) {
     feed.free_slots.push_back(static_cast<std::uint32_t>(feed.bodies.size()));
     feed.bodies.emplace_back();
+    feed.touched.make_room(feed.bodies.size());
   }
   feed.generations = std::max(feed.generations + 1, 1U);
   const ActorId id{feed.free_slots.back(), feed.generations};
@@ -77,7 +92,8 @@ void open_next_tick(FeedState& feed) {
     if (body.revised) {
       body.tracks.open_next_tick();
     }
-    body.touched = body.revised = false;
+    body.touch = Touch::none;
+    body.revised = false;
     if (body.leaving) {
       feed.slots.erase(body.actor->uuid);
       feed.free_slots.push_back(slot);
@@ -173,15 +189,16 @@ void Feed::describe(ActorId id, Actor actor) {
 void Feed::update(ActorId id, const Sample& sample) {
   FeedState& feed = *state_;
   Body* body = feed.find(id);
-  if (body != nullptr && is_same(body->sample, sample)) {
+  if (body == nullptr || body->touch != Touch::none || !same_condition(body->sample, sample) ||
+      !is_modest(sample)) [[unlikely]] {
+    update_anything(feed, id, sample);
     return;
   }
-  if (body != nullptr && is_valid(sample)) [[likely]] {
-    body->sample = sample;
-    feed.touch(*body);
-  } else {
-    refuse_update(feed, id, sample);
-  }
+  // A branch on this would often be guessed wrong, and cost more than the writes that it saved.
+  const bool moved = !same_place_and_look(body->sample, sample);
+  body->sample = sample;
+  body->touch = moved ? Touch::place_or_look : Touch::none;
+  feed.touched.add_if(moved, id.slot);
 }
 
 void Feed::transfer(ActorId id, WorldId world) {

@@ -20,6 +20,7 @@
 #include "adapting.hpp"
 #include "hashing.hpp"
 #include "name_table.hpp"
+#include "slot_list.hpp"
 #include "switchboard.hpp"
 #include "terrain.hpp"
 
@@ -68,11 +69,15 @@ class FeedReader {
 
 /// The present of a game, and what has happened in the tick that is open.
 struct FeedState {
-  struct Body {
+  /// What has been written of a body in this tick. Any but `none` lists it in `touched`.
+  enum class Touch : std::uint8_t { none, place_or_look, anything };
+
+  /// All that an update needs is in its first line of cache.
+  struct alignas(64) Body {
     ActorId id;  ///< A generation of zero marks a free slot. Newer actors have higher ones.
     Sample sample;
     WorldId world{};
-    bool touched = false;  ///< It is listed in `touched`.
+    Touch touch{};
     bool revised = false;  ///< Its description or tracks changed in this tick.
     bool leaving = false;  ///< It was removed in this tick.
     Hiding hiding{};       ///< What the adapter says of its kind.
@@ -138,9 +143,7 @@ struct FeedState {
   }
 
   void touch(Body& body) {
-    if (!std::exchange(body.touched, true)) {
-      touched.push_back(body.id.slot);
-    }
+    touched.add_if(std::exchange(body.touch, Touch::anything) == Touch::none, body.id.slot);
   }
 
   /// The body, listed as touched; or an error if it is gone.
@@ -157,7 +160,7 @@ struct FeedState {
   std::vector<Body> bodies;
   std::vector<Land> lands{1};
 
-  std::vector<std::uint32_t> touched;  ///< The slots that were written in this tick.
+  SlotList touched;  ///< The slots that were written in this tick.
   std::vector<MarkEvent> marks;
   std::vector<BlockEvent> blocks;
   std::vector<SectionEvent> sections;

@@ -25,6 +25,9 @@ Vec3 to_point(const Millimetres& offset, BlockPos anchor);
 
 /// An angle in steps, brought to from 0 up to a `turn` of them.
 constexpr std::int64_t into_turn(std::int64_t angle, int turn) {
+  if ((turn & (turn - 1)) == 0) {
+    return angle & (turn - 1);
+  }
   // Nearly every angle is within a turn of zero, and needs no division.
   const std::int64_t part = -turn <= angle && angle < turn ? angle : angle % turn;
   return part + (part < 0 ? turn : 0);

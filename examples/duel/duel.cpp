@@ -22,8 +22,8 @@ Sample sample_of(const game::Fighter& fighter) {
           .pitch = fighter.pitch,
           .pose = fighter.sneaking ? Pose::sneaking : Pose::standing,
           .flags = {.sprinting = fighter.sprinting, .on_ground = fighter.on_ground},
-          .health = fighter.health,
-          .presence = fighter.health > 0 ? Presence::alive : Presence::dead};
+          .presence = fighter.health > 0 ? Presence::alive : Presence::dead,
+          .health = fighter.health};
 }
 
 /// When a player joins. A real one also has `.skin` and `.skin_signature`, from their profile.

@@ -97,8 +97,8 @@ Result<Sample> read(const plugin::Sample& sample) {
                        .glowing = sample.glowing(),
                        .hand_raised = sample.hand_raised(),
                        .off_hand = sample.off_hand()},
-             .health = sample.health(),
-             .presence = static_cast<Presence>(sample.presence())});
+             .presence = static_cast<Presence>(sample.presence()),
+             .health = sample.health()});
 }
 
 Result<SectionPtr> read(const plugin::Section& section) {

@@ -60,16 +60,15 @@ class Pageant {
     feed_.update(ann_, crowd_.samples()[0]);
     stumble(tick);
     const std::int64_t phase = (tick - first_tick) / 8;
-    feed_.update(pig_,
-                 {.position = {0.25 * n, 64 + 0.125 * n, -3},
-                  .yaw = 11 * n,
-                  .pitch = -30,
-                  .head_yaw = 11 * n + (phase % 2 == 0 ? 0.0F : 45.0F),
-                  .pose = static_cast<Pose>(phase % 7),
-                  .flags = {phase == 0, phase == 1, phase == 2, phase == 3, phase == 4, phase == 5,
-                            phase == 6},
-                  .health = 10 - 0.75F * static_cast<float>(phase),
-                  .presence = phase == 3 && tick.count > 6 ? Presence::dead : Presence::alive});
+    feed_.update(pig_, {.position = {0.25 * n, 64 + 0.125 * n, -3},
+                        .yaw = 11 * n,
+                        .pitch = -30,
+                        .head_yaw = 11 * n + (phase % 2 == 0 ? 0.0F : 45.0F),
+                        .pose = static_cast<Pose>(phase % 7),
+                        .flags = {phase == 0, phase == 1, phase == 2, phase == 3, phase == 4,
+                                  phase == 5, phase == 6},
+                        .presence = phase == 3 && tick.count > 6 ? Presence::dead : Presence::alive,
+                        .health = 10 - 0.75F * static_cast<float>(phase)});
   }
 
   /// Others run as Ann does, but untidily, which takes the predictors to the edges of their rules.

@@ -143,8 +143,8 @@ struct Sample {
   std::optional<float> head_yaw;  ///< Absent when the head faces `yaw`.
   Pose pose = Pose::standing;
   Flags flags;
-  float health = 20;
   Presence presence = Presence::alive;
+  float health = 20;
 
   friend bool operator==(const Sample&, const Sample&) = default;
 };
