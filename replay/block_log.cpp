@@ -21,53 +21,48 @@ inline std::int64_t read_offset(ByteReader& in, std::int64_t previous) {
   return in.require(std::abs(offset) <= max_offset) ? offset : 0;
 }
 
-/// A place, from that of the first change. Near places have small numbers.
-struct PlaceKey {
-  std::uint32_t x, y, z;
-
-  friend bool operator==(PlaceKey, PlaceKey) = default;
+/// A change's number, and its place from that of the first change. Near places have small numbers.
+struct Placed {
+  std::array<std::uint32_t, 3> place;
+  std::uint32_t change;
 };
 
-std::vector<PlaceKey> keys_of(std::span<const LoggedChange> changes) {
-  static_assert(2 * max_offset < std::int64_t{1} << 32, "so no two places wrap to one key");
+std::vector<Placed> places_of(std::span<const LoggedChange> changes) {
+  static_assert(2 * max_offset < std::int64_t{1} << 32, "so no two places wrap to one");
   const auto key = [](std::int64_t way) {
     return static_cast<std::uint32_t>(to_zigzag(static_cast<std::int32_t>(way)));
   };
-  std::vector<PlaceKey> keys(changes.size());
-  std::ranges::transform(changes, keys.begin(), [&](const LoggedChange& change) {
-    const BlockPos way = change.at - changes.front().at;
-    return PlaceKey{key(way.x), key(way.y), key(way.z)};
-  });
-  return keys;
+  std::vector<Placed> places(changes.size());
+  for (std::uint32_t n = 0; n < changes.size(); ++n) {
+    const BlockPos way = changes[n].at - changes.front().at;
+    places[n] = {{key(way.x), key(way.y), key(way.z)}, n};
+  }
+  return places;
 }
 
-/// The keys' numbers, with those of one place together and in order. Every first seek waits for
+/// Brings the changes of each place together, and keeps their order. Every first seek waits for
 /// this, so it is a radix sort: three passes for an arena, and never more than nine.
-std::vector<std::uint32_t> order_by_place(std::span<const PlaceKey> keys) {
+void group(std::vector<Placed>& places) {
   constexpr int digit_bits = 11;
-  std::vector<std::uint32_t> order(keys.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::vector<std::uint32_t> sorted(keys.size());
-
-  for (const auto axis : {&PlaceKey::x, &PlaceKey::y, &PlaceKey::z}) {
+  std::vector<Placed> sorted(places.size());
+  for (std::size_t axis = 0; axis < 3; ++axis) {
     std::uint64_t used_bits = 1;
     for (int shift = 0; used_bits >> shift != 0; shift += digit_bits) {
       std::array<std::uint32_t, 1 << digit_bits> starts{};
-      const auto start_of = [&](PlaceKey key) -> std::uint32_t& {
-        return starts[(key.*axis >> shift) % starts.size()];
+      const auto start_of = [&](const Placed& placed) -> std::uint32_t& {
+        return starts[(placed.place[axis] >> shift) % starts.size()];
       };
-      for (const PlaceKey key : keys) {
-        used_bits |= key.*axis;
-        ++start_of(key);
+      for (const Placed& placed : places) {
+        used_bits |= placed.place[axis];
+        ++start_of(placed);
       }
       std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-      for (const std::uint32_t number : order) {
-        sorted[start_of(keys[number])++] = number;
+      for (const Placed& placed : places) {
+        sorted[start_of(placed)++] = placed;
       }
-      order.swap(sorted);
+      places.swap(sorted);
     }
   }
-  return order;
 }
 
 }  // namespace
@@ -116,15 +111,16 @@ Result<> decode_changes(ByteView bytes, std::size_t name_count,
 
 BlockLog::BlockLog(std::vector<LoggedChange> changes)
     : changes_{std::move(changes)}, links_(changes_.size()) {
-  const std::vector<PlaceKey> keys = keys_of(changes_);
-  const std::vector<std::uint32_t> order = order_by_place(keys);
-  for (std::size_t rank = 1; rank < order.size(); ++rank) {
-    const std::uint32_t earlier = order[rank - 1];
-    const std::uint32_t later = order[rank];
-    if (keys[earlier] == keys[later]) {
-      links_[earlier].next = later;
-      links_[later].known_from = earlier + 1;
-    }
+  std::vector<Placed> places = places_of(changes_);
+  group(places);
+  for (std::size_t rank = 1; rank < places.size(); ++rank) {
+    const auto& [here, earlier] = places[rank - 1];
+    const auto& [there, later] = places[rank];
+    // All ones if the places are the same. A branch would be guessed wrong half the time.
+    const std::uint32_t same =
+        ((here[0] ^ there[0]) | (here[1] ^ there[1]) | (here[2] ^ there[2])) == 0 ? ~0U : 0;
+    links_[earlier].next = later | ~same;
+    links_[later].known_from = (earlier + 1) & same;
   }
 }
 
