@@ -84,7 +84,9 @@ class Importer {
       if (!(*frame)->packet.empty()) {
         play(**frame);
       }
-      report(frames.progress());
+      if (options_.on_progress) {
+        report(frames.progress());
+      }
     }
     return false;
   }

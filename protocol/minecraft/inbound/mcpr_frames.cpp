@@ -6,11 +6,13 @@
 #include <fmt/format.h>
 #include <libdeflate.h>
 
+#include "minecraft/frames.hpp"
+
 namespace afterimage::minecraft::inbound {
 namespace {
 
 constexpr std::size_t header_size = 8;
-constexpr std::size_t read_size = 1 << 16;
+constexpr std::size_t piece_size = 1 << 18;
 
 tl::unexpected<Error> cut_short() {
   return fail(Errc::corrupt, "it ends in the middle of a frame");
@@ -32,7 +34,7 @@ Result<std::optional<McprFrame>> McprFrames::next() {
   if (!fields.done()) {
     return cut_short();
   }
-  if (size < 0 || size > max_packet_size) {
+  if (size < 0 || std::cmp_greater(size, max_packet_size)) {
     return fail(Errc::corrupt, fmt::format("a frame gives its length as {} bytes", size));
   }
 
@@ -53,23 +55,36 @@ double McprFrames::progress() const {
 
 Result<ByteView> McprFrames::take(std::size_t size) {
   while (buffer_.size() - taken_ < size) {
-    buffer_.erase(buffer_.begin(), buffer_.begin() + static_cast<std::ptrdiff_t>(taken_));
-    taken_ = 0;
-    const std::size_t held = buffer_.size();
-    buffer_.resize(held + read_size);
-    const auto added = entry_.read(std::span{buffer_}.subspan(held));
-    if (!added) {
-      return fail(Errc::corrupt, "the ZIP is damaged: " + added.error().message);
+    const Result<bool> more = take_piece();
+    if (!more) {
+      return fail(more.error());
     }
-    buffer_.resize(held + *added);
-    if (*added == 0) {
-      size = held;
-    } else {
-      crc32_ = libdeflate_crc32(crc32_, &buffer_[held], *added);
-    }
+    size = *more ? size : buffer_.size();
   }
   offset_ += size;
   return ByteView{buffer_}.subspan(std::exchange(taken_, taken_ + size), size);
+}
+
+Result<bool> McprFrames::take_piece() {
+  buffer_.erase(buffer_.begin(), buffer_.begin() + static_cast<std::ptrdiff_t>(taken_));
+  taken_ = 0;
+
+  const auto inflate = [this] {
+    piece_.resize(piece_size);
+    return entry_.read(piece_);
+  };
+  const Result<std::size_t> size = coming_.valid() ? coming_.get() : inflate();
+  if (!size) {
+    return fail(Errc::corrupt, "the ZIP is damaged: " + size.error().message);
+  }
+  if (*size == 0) {
+    return false;
+  }
+  const ByteView piece = ByteView{piece_}.first(*size);
+  crc32_ = libdeflate_crc32(crc32_, piece.data(), piece.size());
+  buffer_.insert(buffer_.end(), piece.begin(), piece.end());
+  coming_ = std::async(inflate);
+  return true;
 }
 
 }  // namespace afterimage::minecraft::inbound
