@@ -110,7 +110,10 @@ void decode_predicted(std::span<Frame> frames, Predictor last, SegmentReader& in
 
 }  // namespace
 
-void encode_run(std::span<const Frame> frames, int look_steps, SegmentWriter& out) {
+// These two are flattened, so that each loop over frames has its predictor in it and makes no call.
+
+[[gnu::flatten]] void encode_run(std::span<const Frame> frames, int look_steps,
+                                 SegmentWriter& out) {
   for (const std::int64_t coordinate : frames.front().position) {
     out[keyframes].zigzag(coordinate);
   }
@@ -139,7 +142,7 @@ void encode_run(std::span<const Frame> frames, int look_steps, SegmentWriter& ou
                    });
 }
 
-void decode_run(std::span<Frame> frames, int look_steps, SegmentReader& in) {
+[[gnu::flatten]] void decode_run(std::span<Frame> frames, int look_steps, SegmentReader& in) {
   for (std::int64_t& coordinate : frames.front().position) {
     coordinate = read_within(in[keyframes], max_millimetres);
   }

@@ -64,6 +64,9 @@ ActorIndex Tape::cast(const Actor& actor) {
   } else {
     return entry->second;
   }
+  look_steps_.resize(contents_.actors.size());
+  look_steps_[static_cast<std::size_t>(entry->second)] =
+      actor.is_player() ? player_look_steps_ : other_look_steps_;
   if (spool_) {
     spool_->describe(entry->second, actor);
   }
@@ -71,8 +74,7 @@ ActorIndex Tape::cast(const Actor& actor) {
 }
 
 void Tape::place(ActorIndex actor, const Sample& sample) {
-  const bool is_player = contents_.actors[static_cast<std::size_t>(actor)].is_player();
-  const int look_steps = is_player ? player_look_steps_ : other_look_steps_;
+  const int look_steps = look_steps_[static_cast<std::size_t>(actor)];
   moment_.bodies[actor] = {to_frame(sample, anchor_, look_steps), look_steps};
 }
 

@@ -82,7 +82,8 @@ class Tape {
   NameTable names_;
   Arena arena_;
   std::unordered_map<Uuid, ActorIndex, Hash> indices_;
-  std::set<NameId> restored_;  // Channels that have had a keyframe.
+  std::vector<int> look_steps_;  // By actor.
+  std::set<NameId> restored_;    // Channels that have had a keyframe.
   std::optional<Scene> next_scene_;
   BlockPos anchor_;
   Moment moment_;

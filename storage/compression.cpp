@@ -58,7 +58,7 @@ Compressor::Compressor() : context_{ZSTD_createCCtx(), &ZSTD_freeCCtx} {
 }
 
 Bytes Compressor::compress(ByteView bytes) {
-  return compress_blocks(context_.get(), bytes, {bytes.size()}, Effort::thorough);
+  return compress_blocks(context_.get(), bytes, {bytes.size()}, Effort::fair);
 }
 
 Bytes Compressor::compress_columns(ByteView columns, Effort effort) {

@@ -12,8 +12,8 @@ struct ZSTD_CCtx_s;
 namespace afterimage {
 
 /// zstd's levels. What prediction leaves of motion is mostly noise, in which a thorough search
-/// takes many times as long to save a few per cent.
-enum class Effort { quick = 1, thorough = 15 };
+/// takes many times as long to save a few per cent. Ground repays a little more.
+enum class Effort { quick = 1, fair = 6, thorough = 15 };
 
 /// Makes zstd frames that state their size and carry a checksum.
 class Compressor {
