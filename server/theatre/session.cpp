@@ -66,11 +66,12 @@ void Session::deliver(ByteView packet) {
 
 void Session::end(std::string_view reason) {
   const auto write_reason = [&](PacketWriter& out) { minecraft::write_text(out, reason); };
+  // It comes after our last packet of a phase, so the client reads it in the next.
   if (state_ == State::login) {
     deliver(minecraft::login_refusal_packet(reason));
-  } else if (state_ == State::negotiating) {
+  } else if (state_ == State::admitted || state_ == State::negotiating) {
     outlet_->send(clientbound::Configuration::disconnect, write_reason);
-  } else if (state_ == State::play) {
+  } else if (state_ == State::configuring || state_ == State::play) {
     outlet_->send(clientbound::Play::kick_disconnect, write_reason);
   }
   if (!ended() && !identity_.name.empty()) {

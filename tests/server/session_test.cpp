@@ -88,6 +88,25 @@ TEST_CASE("a client has thirty seconds to get from the gate to the world") {
   CHECK(caller.was_told("took too long"));
 }
 
+TEST_CASE("a client that is dropped between two phases is told why, as the next one has it") {
+  Caller caller;
+  std::int32_t disconnect = caller.version.id(clientbound::Configuration::disconnect);
+  if (GENERATE(false, true)) {
+    caller.send(caller.version.id(serverbound::Login::login_acknowledged));
+    caller.send(caller.version.id(serverbound::Configuration::select_known_packs),
+                [](PacketWriter& packet) { packet.count(0); });
+    disconnect = caller.version.id(clientbound::Play::kick_disconnect);
+  }
+  caller.session.outbox().clear();
+  caller.session.end("The theatre is closing.");
+  CHECK(caller.was_told("closing"));
+
+  minecraft::FrameReader in{caller.venue.zlib};
+  in.start_compression();
+  in.append(caller.session.outbox().view());
+  CHECK(PacketReader{must(in.next()).value()}.varint() == disconnect);
+}
+
 TEST_CASE("a client that answers its keep-alives stays, and one that guesses at them does not") {
   Caller caller;
   caller.join();
