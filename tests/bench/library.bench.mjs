@@ -19,8 +19,9 @@ const tenfold = { atMost: 10 };
 const none = { atMost: 0 };
 
 function blackBox() {
-  const box = bench("ring", 1);
-  const large = bench("ring", 10);
+  const box = bench("ring", 2500);
+  const small = bench("ring", 2000);
+  const large = bench("ring", 20_000);
   return [
     relative("black box tick, all fed", box.tick, box.deques_tick, nanoseconds, { atLeast: 2 }),
     relative("its p99", box.tick_p99, box.deques_tick_p99, nanoseconds),
@@ -38,13 +39,13 @@ function blackBox() {
       { atMost: 5 },
     ),
     absolute("allocations in 12,000 warm ticks of the black box", box.allocations, rounded, none),
-    relative("tick at ten times the bodies", large.tick, box.tick, nanoseconds, tenfold),
-    relative("the deques' tick at ten times", large.deques_tick, box.deques_tick, nanoseconds),
-    relative("memory at ten times", large.bytes, box.bytes, bytes, tenfold),
+    relative("tick, 20,800 bodies against 2,080", large.tick, small.tick, nanoseconds, tenfold),
+    relative("the deques' tick, likewise", large.deques_tick, small.deques_tick, nanoseconds),
+    relative("memory, likewise", large.bytes, small.bytes, bytes, tenfold),
     relative(
-      "a tick with a capture at ten times",
+      "a tick with a capture, likewise",
       large.capture_tick,
-      box.capture_tick,
+      small.capture_tick,
       nanoseconds,
       tenfold,
     ),

@@ -14,7 +14,7 @@ int main(int argc, char** argv) try {
   const std::vector<std::string> words{argv + 1, argv + argc};
   const bool ring = words.size() == 2 && words[0] == "ring";
   insist(ring || (words.size() == 3 && words[0] == "playback"),
-         "usage: library_bench ring SCALE | playback MINUTES BLOCK_CHANGES");
+         "usage: library_bench ring MOBS | playback MINUTES BLOCK_CHANGES");
 
   const Figures figures = ring ? measure_ring(std::stoul(words[1]))
                                : measure_playback(std::stoul(words[1]), std::stoul(words[2]));

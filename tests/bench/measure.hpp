@@ -63,8 +63,8 @@ class Laps {
   std::vector<double> laps_;
 };
 
-/// The black box, with `scale` times 100 players and 2,500 mobs.
-Figures measure_ring(std::size_t scale);
+/// The black box, with a player for every 25 mobs.
+Figures measure_ring(std::size_t mobs);
 /// Opening, seeking and playing a recording of 50 players.
 Figures measure_playback(std::size_t minutes, std::size_t block_changes);
 

@@ -138,8 +138,8 @@ double measure_captures(Server& server, Contender& box) {
 
 }  // namespace
 
-Figures measure_ring(std::size_t scale) {
-  const Crowd crowd{100 * scale, 2500 * scale};
+Figures measure_ring(std::size_t mobs) {
+  const Crowd crowd{mobs / 25, mobs};
   Server told_all{crowd};
   Server told_changes{crowd};
   Deques plain;
@@ -152,7 +152,7 @@ Figures measure_ring(std::size_t scale) {
                       std::memcpy(copy.data(), now.samples().data(), now.samples().size_bytes());
                     }};
   // They take turns, so that a busy host slows them alike.
-  for (std::size_t round = 0; round < 120 / scale; ++round) {
+  for (std::size_t round = 0; round < 300'000 / mobs; ++round) {
     for (Contender* contender : {&box, &changes, &deques, &copying}) {
       contender->run(100);
     }

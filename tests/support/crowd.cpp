@@ -41,10 +41,10 @@ void Crowd::tick() {
   }
 }
 
-std::vector<ActorId> Crowd::enter(Feed& feed, std::size_t most_mobs) const {
+std::vector<ActorId> Crowd::enter(Feed& feed) const {
   std::vector<ActorId> ids;
   for (const Sample& sample : samples_) {
-    const bool is_mob = ids.size() >= players_ && ids.size() - players_ < most_mobs;
+    const bool is_mob = ids.size() >= players_;
     ids.push_back(feed.add(is_mob ? Actor{.kind = "minecraft:zombie"}
                                   : Actor{.name = "Player" + std::to_string(ids.size())},
                            sample));

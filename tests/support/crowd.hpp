@@ -22,8 +22,8 @@ class Crowd {
   /// Those whom the last tick changed.
   std::span<const std::size_t> changed() const { return changed_; }
 
-  /// Adds everybody, in order. Mobs past the first `most_mobs` go in as players.
-  std::vector<ActorId> enter(Feed& feed, std::size_t most_mobs = 20'000) const;
+  /// Adds everybody, in order.
+  std::vector<ActorId> enter(Feed& feed) const;
 
  private:
   struct Mover {
