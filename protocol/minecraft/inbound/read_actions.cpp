@@ -14,7 +14,13 @@ namespace {
 enum class Animation : std::uint8_t { swing = 0, hurt = 1, swing_off_hand = 3, critical_hit = 4 };
 
 /// The two of shields are not sent from 770.
-enum class Status : std::uint8_t { death = 3, shield_hit = 29, shield_disabled = 30, totem = 35 };
+enum class Status : std::uint8_t {
+  none = 0,
+  death = 3,
+  shield_hit = 29,
+  shield_disabled = 30,
+  totem = 35
+};
 
 /// Thorns and a creeper's blast also come straight from their cause, but are not attacks.
 bool is_melee(std::string_view damage_type) {
@@ -110,6 +116,7 @@ void entity_status(Packet& in, View& view) {
     return;
   }
   switch (status) {
+    case Status::none:
     case Status::death:
       break;
     case Status::shield_hit:
