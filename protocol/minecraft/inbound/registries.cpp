@@ -39,6 +39,7 @@ RegistryEntry read_entry(Packet& in) {
 }  // namespace
 
 void Registries::read(Packet& in) {
+  any_arrived_ = true;
   Registry* registry = named(without_namespace(in.string()));
   if (!registry) {
     layout::list<layout::string, layout::maybe<layout::nbt>>(in);
@@ -51,11 +52,12 @@ void Registries::read(Packet& in) {
 }
 
 void Registries::finish() {
+  if (!std::exchange(any_arrived_, false)) {
+    return;
+  }
   for (Registry* registry : {&dimension_types_, &damage_types_, &chat_types_, &trim_materials_,
                              &trim_patterns_, &world_clocks_}) {
-    if (!registry->arriving.empty()) {
-      registry->entries = std::exchange(registry->arriving, {});
-    }
+    registry->entries = std::exchange(registry->arriving, {});
   }
 }
 

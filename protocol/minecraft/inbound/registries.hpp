@@ -21,7 +21,8 @@ class Registries {
  public:
   /// Reads `registry_data`. It takes effect at `finish`.
   void read(Packet& in);
-  /// Ends a configuration. A registry that it did not send stays as it was.
+  /// Ends a configuration. As in the game, one that sent any registry replaces them all, and one
+  /// that sent none keeps them.
   void finish();
 
   /// A capture that lacks the registry still has the world's name, which vanilla gives its type.
@@ -50,6 +51,7 @@ class Registries {
   Registry trim_materials_;
   Registry trim_patterns_;
   Registry world_clocks_;
+  bool any_arrived_ = false;
 };
 
 }  // namespace afterimage::minecraft::inbound

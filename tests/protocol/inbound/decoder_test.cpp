@@ -41,7 +41,7 @@ TEST_CASE("a respawn elsewhere clears the world, and the player arrives with the
   CHECK(!client.sample(1, 1));
 }
 
-TEST_CASE("configuring again clears the world and the player list, and keeps unsent registries") {
+TEST_CASE("configuring again with no registry keeps them, but clears the world and the players") {
   Connection client{GENERATE(767, 775)};
   client.add_player(1, "Ann");
   client.send(client.listing(2, "Bob"));
@@ -61,6 +61,20 @@ TEST_CASE("configuring again clears the world and the player list, and keeps uns
   CHECK(client.block_at({16, 255, 0}) == "minecraft:netherrack");
   CHECK(!client.sample(1, 1));
   CHECK(client.actor(2).name.empty());
+}
+
+TEST_CASE("configuring again with any registry forgets those that are not sent again") {
+  Connection client{GENERATE(767, 775)};
+  const char* sent = GENERATE("minecraft:chat_type", "minecraft:wolf_variant");
+  client.send(Play::start_configuration);
+  client.send(client.registry(sent, {"arena:only"}));
+  client.send(Configuration::finish_configuration);
+  client.send(client.login("minecraft:overworld", 1));  // That type was the nether.
+  client.send(client.position({}));
+  client.send(client.chunk(0, 0, repeated(client.section_of("stone"), 24)));
+
+  CHECK(client.unread().empty());
+  CHECK(client.block_at({0, -64, 0}) == "minecraft:stone");
 }
 
 TEST_CASE("a packet that cannot be read is counted by kind and changes nothing") {
