@@ -245,7 +245,7 @@ test("on a stage", { concurrency: true }, async (t) => {
     Portal: (link) => link.respawn(network.upstream.nether),
     Switched: (link) => link.reconfigure(),
   };
-  const others = ["Killed", "Patient", "Jumper", "Clicker"];
+  const others = ["Killed", "Patient", "Jumper", "Clicker", "Dropper", "Creator"];
   const network = await startNetwork(t, [...Object.keys(disturbances), ...others]);
   const watch = `${network.id} stage`;
   const cases = Object.entries(disturbances).map(([name, disturb]) =>
@@ -317,6 +317,26 @@ test("on a stage", { concurrency: true }, async (t) => {
       await viewer.send("leave");
       await viewer.until("the bread", () => viewer.ledger.player.inventory[37].itemCount === 1);
       assert.deepEqual(viewer.ledger.player.held_item_slot, { slot: 5 });
+    }),
+
+    t.test("what was dropped, or taken away in creative mode, does not come back", async (t) => {
+      const location = { x: 0, y: 0, z: 0 };
+      for (const [name, { kind, ...packet }] of Object.entries({
+        Dropper: { kind: "block_dig", status: 3, location, face: 0, sequence: 0 },
+        Creator: { kind: "set_creative_slot", slot: 36, item: { itemCount: 0 } },
+      })) {
+        const player = await joinPlayer(t, network, name);
+        const { viewer, link } = player;
+        link.give(36, "bread");
+        await settle(player);
+        viewer.client.write(kind, packet);
+        link.inventory[36] = undefined;
+        await watchPaused(viewer, watch);
+        await viewer.send("leave");
+        await settle(player);
+        await viewer.until("an empty hand", () => !viewer.ledger.player.inventory[36].itemCount);
+        assert.equal(link.received("window_click").length, 1);
+      }
     }),
   );
   await Promise.all(cases);
