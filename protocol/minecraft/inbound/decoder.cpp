@@ -123,6 +123,7 @@ constexpr Readers reply_readers = by_kind<Reply>({
     {Reply::pong, {"pong", replies::pong}},
     {Reply::position, {"position", replies::position}},
     {Reply::position_look, {"position_look", replies::position_look}},
+    {Reply::set_creative_slot, {"set_creative_slot", replies::set_creative_slot}},
     {Reply::teleport_confirm, {"teleport_confirm", replies::teleport_confirm}},
     {Reply::use_entity, {"use_entity", replies::use_entity}},
     {Reply::window_click, {"window_click", replies::window_click}},

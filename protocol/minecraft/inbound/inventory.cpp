@@ -15,11 +15,11 @@ void Inventory::open(std::int32_t window, std::size_t size) {
   }
 }
 
-std::string* Inventory::at(std::int64_t index) {
-  return index >= 0 && index <= off_hand ? &items_[static_cast<std::size_t>(index)] : nullptr;
+Stack* Inventory::at(std::int64_t index) {
+  return index >= 0 && index <= off_hand ? &stacks_[static_cast<std::size_t>(index)] : nullptr;
 }
 
-std::string* Inventory::at(std::int32_t window, std::int64_t slot) {
+Stack* Inventory::at(std::int32_t window, std::int64_t slot) {
   if (slot == cursor) {
     return &cursor_;
   }
@@ -40,24 +40,24 @@ std::string* Inventory::at(std::int32_t window, std::int64_t slot) {
   return window == 0 && slot == pack + feet ? at(off_hand) : nullptr;
 }
 
-void Inventory::set(std::int32_t window, std::int64_t slot, std::string item) {
-  if (std::string* kept = at(window, slot)) {
-    *kept = std::move(item);
+void Inventory::set(std::int32_t window, std::int64_t slot, Stack stack) {
+  if (Stack* kept = at(window, slot)) {
+    *kept = std::move(stack);
   }
 }
 
-void Inventory::set(std::int64_t index, std::string item) {
-  if (std::string* kept = at(index)) {
-    *kept = std::move(item);
+void Inventory::set(std::int64_t index, Stack stack) {
+  if (Stack* kept = at(index)) {
+    *kept = std::move(stack);
   }
 }
 
 void Inventory::click(std::int32_t window, std::span<Change> changes) {
   for (Change& change : changes) {
-    const std::string_view name = Item::parse(change.item).name;
+    const std::string_view name = Item::parse(change.stack.item).name;
     const auto held_its_like = [&](const Change& other) {
-      const std::string* was = at(window, other.slot);
-      return was != nullptr && *was != name && without_properties(*was) == name;
+      const Stack* was = at(window, other.slot);
+      return was != nullptr && was->item != name && without_properties(was->item) == name;
     };
     if (!change.hides_looks) {
       continue;
@@ -66,11 +66,11 @@ void Inventory::click(std::int32_t window, std::span<Change> changes) {
     const auto source = std::ranges::find_if(
         changes, [&](const Change& other) { return &other != &change && held_its_like(other); });
     if (source != changes.end() || held_its_like(change)) {
-      change.item = *at(window, source != changes.end() ? source->slot : change.slot);
+      change.stack.item = at(window, source != changes.end() ? source->slot : change.slot)->item;
     }
   }
   for (Change& change : changes) {
-    set(window, change.slot, std::move(change.item));
+    set(window, change.slot, std::move(change.stack));
   }
 }
 
@@ -80,9 +80,17 @@ void Inventory::hold(std::int32_t slot) {
   }
 }
 
+void Inventory::drop(bool whole_stack) {
+  if (Stack& held = stacks_[held_]; whole_stack || held.count <= 1) {
+    held = {};
+  } else {
+    --held.count;
+  }
+}
+
 Equipment Inventory::equipment() const {
-  return {items_[held_],    items_[off_hand], items_[feet],
-          items_[feet + 1], items_[feet + 2], items_[feet + 3]};
+  return {stacks_[held_].item,    stacks_[off_hand].item, stacks_[feet].item,
+          stacks_[feet + 1].item, stacks_[feet + 2].item, stacks_[feet + 3].item};
 }
 
 }  // namespace afterimage::minecraft::inbound

@@ -165,13 +165,20 @@ Layout layout_of(std::string_view name) {
   return name.find('/') != std::string_view::npos ? varint : nullptr;
 }
 
-void component(Packet& in) {
-  const auto name = in.version().item_components().name(in.varint());
-  if (const Layout value = layout_of(without_namespace(name.value_or("")))) {
+std::string_view read_component_name(Packet& in) {
+  return without_namespace(in.version().item_components().name(in.varint()).value_or(""));
+}
+
+void component_value(std::string_view name, Packet& in) {
+  if (const Layout value = layout_of(name)) {
     in.nested([&] { value(in); });
   } else {
     in.hide_rest();
   }
+}
+
+void component(Packet& in) {
+  component_value(read_component_name(in), in);
 }
 
 }  // namespace
@@ -203,10 +210,8 @@ std::string_view peek_entry(Packet in, NameOf name_of) {
   return fit ? name : std::string_view{};
 }
 
-/// Looks into the component that `in` is at, without passing over it.
-void peek_looks(Packet in, const Registries& registries, Item& item) {
-  const std::string_view component =
-      without_namespace(in.version().item_components().name(in.varint()).value_or(""));
+/// Looks into the value that `in` is at, without passing over it.
+void peek_looks(std::string_view component, Packet in, const Registries& registries, Item& item) {
   if (component == "enchantments") {
     item.glint = in.varint() > 0 ? item.glint.value_or(true) : item.glint;
   } else if (component == "enchantment_glint_override") {
@@ -225,16 +230,22 @@ void peek_looks(Packet in, const Registries& registries, Item& item) {
 
 }  // namespace
 
-std::string read_item(Packet& in, const Registries& registries) {
-  if (in.varint() <= 0) {
+Stack read_stack(Packet& in, const Registries& registries, Components form) {
+  const std::int32_t count = in.varint();
+  if (count <= 0) {
     return {};
   }
   Item item{.name = in.known(in.version().items().name(in.varint()))};
   layout::read_components(in, [&](Packet& at_component) {
-    peek_looks(at_component, registries, item);
-    layout::component(at_component);
+    const std::string_view name = layout::read_component_name(at_component);
+    if (form == Components::sized) {
+      peek_looks(name, {in.version(), at_component.raw(at_component.count())}, registries, item);
+    } else {
+      peek_looks(name, at_component, registries, item);
+      layout::component_value(name, at_component);
+    }
   });
-  return item.name == "minecraft:air" ? std::string{} : item.to_string();
+  return item.name == "minecraft:air" ? Stack{} : Stack{item.to_string(), count};
 }
 
 bool changes_looks(std::string_view component) {

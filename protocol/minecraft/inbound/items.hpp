@@ -9,11 +9,22 @@
 
 namespace afterimage::minecraft::inbound {
 
-/// Reads an item stack and gives its name with its looks, as `Item` writes them. It is empty for no
-/// item. A component that we do not know hides the rest of the packet, but not what came before.
-std::string read_item(Packet& in, const Registries& registries);
+struct Stack {
+  std::string item;  ///< Its name with its looks, as `Item` writes them. Empty for no item.
+  std::int32_t count = 0;
+};
 
-/// Whether this component is one of those that `read_item` looks into.
+/// From 770, a client gives the length of each component of a stack. A server never does.
+enum class Components : std::uint8_t { bare, sized };
+
+/// A bare component that we do not know hides the rest of the packet, but not what came before.
+Stack read_stack(Packet& in, const Registries& registries, Components form = Components::bare);
+
+inline std::string read_item(Packet& in, const Registries& registries) {
+  return read_stack(in, registries).item;
+}
+
+/// Whether this component is one of those that `read_stack` looks into.
 bool changes_looks(std::string_view component);
 
 /// A window's id. Before 768 it is a byte, in which -1 and -2 stand for no window.

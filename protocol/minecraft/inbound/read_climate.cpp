@@ -65,6 +65,8 @@ void game_state_change(Packet& in, View& view) {
     view.climate.thunder = std::clamp(value, 0.0, 1.0);
   } else if (Body* body = view.own_body(); body && event == game_mode_event) {
     body->spectating = value == spectator_mode;
+    view.self->game_mode =
+        static_cast<std::uint8_t>(value >= 0 && value <= spectator_mode ? value : 0);
   }
 }
 

@@ -37,16 +37,18 @@ void time_answer(Stopwatch::Kind kind, std::int64_t id, const Packet& in, View& 
 /// either, or a client could fill a recording's table of names with colours of its own making.
 Inventory::Change read_clicked_item(std::int16_t slot, Packet& in, const View& view) {
   if (!in.since(770)) {
-    const std::string claimed = read_item(in, view.registries);
+    const auto [claimed, count] = read_stack(in, view.registries);
     const Item item = Item::parse(claimed);
-    return {slot, Item{.name = item.name, .glint = item.glint}.to_string(), item.name != claimed};
+    return {slot,
+            {Item{.name = item.name, .glint = item.glint}.to_string(), count},
+            item.name != claimed};
   }
   if (!in.boolean()) {
     return {slot};
   }
   Item item{.name = in.known(in.version().items().name(in.varint()))};
   bool hides_looks = false;
-  layout::varint(in);  // How many there are.
+  const std::int32_t count = in.varint();
   in.each([&] {
     const std::string_view component =
         in.version().item_components().name(in.varint()).value_or("");
@@ -55,7 +57,7 @@ Inventory::Change read_clicked_item(std::int16_t slot, Packet& in, const View& v
     item.glint = component == "minecraft:enchantments" ? true : item.glint;
   });
   layout::list<layout::varint>(in);
-  return {slot, item.to_string(), hides_looks};
+  return {slot, {item.to_string(), count}, hides_looks};
 }
 
 /// Null unless the client's own player is alive and in the game. A client can ask for anything, and
@@ -141,15 +143,24 @@ void attack(Packet& in, View& view) {
   note_attack(target, in, view);
 }
 
-/// A block that gives way at once is never said to be finished.
+/// A block that gives way at once is never said to be finished. A drop gets no answer.
 void block_dig(Packet& in, View& view) {
   constexpr std::int32_t started = 0;
   constexpr std::int32_t finished = 2;
+  constexpr std::int32_t dropped_stack = 3;
+  constexpr std::int32_t dropped_one = 4;
   const std::int32_t status = in.varint();
   const BlockPos at = in.position();
   layout::all<layout::bytes<1>, layout::varint>(in);  // The face, and the number of this action.
-  if (in.done() && (status == started || status == finished)) {
+  if (!in.done()) {
+    return;
+  }
+  if (status == started || status == finished) {
     attempt(Handiwork::Deed::breaking, at, view);
+  } else if ((status == dropped_stack || status == dropped_one) &&
+             view.self->game_mode != spectator_mode) {
+    view.self->inventory.drop(status == dropped_stack);
+    readers::wear_inventory(view);
   }
 }
 
@@ -185,6 +196,19 @@ void window_click(Packet& in, View& view) {
   changes.push_back(read_clicked_item(Inventory::cursor, in, view));
   if (in.done() || in.rest_hidden()) {
     view.self->inventory.click(window, changes);
+    readers::wear_inventory(view);
+  }
+}
+
+/// In creative mode the server takes the client's word for an item, looks and all, and need not
+/// answer. A slot below 0 is the ground.
+void set_creative_slot(Packet& in, View& view) {
+  constexpr std::uint8_t creative_mode = 1;
+  const auto slot = in.fixed<std::int16_t>();
+  Stack stack =
+      read_stack(in, view.registries, in.since(770) ? Components::sized : Components::bare);
+  if ((in.done() || in.rest_hidden()) && slot >= 0 && view.self->game_mode == creative_mode) {
+    view.self->inventory.set(0, slot, std::move(stack));
     readers::wear_inventory(view);
   }
 }

@@ -1,6 +1,5 @@
 // The packets that a server sends a player about that player alone.
 
-#include <string>
 #include <vector>
 
 #include "minecraft/inbound/items.hpp"
@@ -53,17 +52,17 @@ void window_items(Packet& in, View& view) {
   const std::int32_t window = read_window(in);
   in.varint();  // The window's revision.
   const std::size_t size = in.at_most(max_slots);
-  std::vector<std::string> items;
-  while (items.size() < size && in.ok()) {
-    items.push_back(read_item(in, view.registries));
+  std::vector<Stack> stacks;
+  while (stacks.size() < size && in.ok()) {
+    stacks.push_back(read_stack(in, view.registries));
   }
-  const std::string on_cursor = read_item(in, view.registries);
+  const Stack on_cursor = read_stack(in, view.registries);
   if (!in.done() && !in.rest_hidden()) {
     return;
   }
   view.self->inventory.open(window, size);
-  for (std::int64_t slot = 0; const std::string& item : items) {
-    view.self->inventory.set(window, slot++, item);
+  for (std::int64_t slot = 0; const Stack& stack : stacks) {
+    view.self->inventory.set(window, slot++, stack);
   }
   view.self->inventory.set(window, Inventory::cursor, on_cursor);
   wear_inventory(view);
@@ -73,23 +72,23 @@ void set_slot(Packet& in, View& view) {
   const std::int32_t window = read_window(in);
   in.varint();
   const auto slot = in.fixed<std::int16_t>();
-  const std::string item = read_item(in, view.registries);
+  const Stack stack = read_stack(in, view.registries);
   if (!in.done() && !in.rest_hidden()) {
     return;
   }
   if (window == no_window && !in.since(768)) {
-    view.self->inventory.set(slot, item);
+    view.self->inventory.set(slot, stack);
   } else {
-    view.self->inventory.set(window, slot, item);
+    view.self->inventory.set(window, slot, stack);
   }
   wear_inventory(view);
 }
 
 void set_player_inventory(Packet& in, View& view) {
   const std::int32_t index = in.varint();
-  const std::string item = read_item(in, view.registries);
+  const Stack stack = read_stack(in, view.registries);
   if (in.done() || in.rest_hidden()) {
-    view.self->inventory.set(index, item);
+    view.self->inventory.set(index, stack);
     wear_inventory(view);
   }
 }

@@ -12,7 +12,7 @@ namespace {
 struct Destination {
   World world;
   Heights heights;
-  bool spectating = false;
+  std::uint8_t game_mode = 0;
 };
 
 Destination read_destination(Packet& in, const Registries& registries) {
@@ -20,23 +20,24 @@ Destination read_destination(Packet& in, const Registries& registries) {
   const std::int32_t type_id = in.varint();
   const std::string name = in.text();
   i64(in);  // The seed.
-  const bool spectating = in.byte() == spectator_mode;
+  const std::uint8_t game_mode = in.byte();
   // The last game mode, debug, flat, the last death, the portal cooldown and the sea level.
   all<bytes<1>, boolean, boolean, maybe<global_position>, varint, since<768, varint>>(in);
 
   const RegistryEntry type = in.known(registries.dimension_type(type_id, name));
-  return {{name, type.name}, type.heights, spectating};
+  return {{name, type.name}, type.heights, game_mode};
 }
 
-void add_own_body(const Version& version, View& view, bool spectating) {
+void add_own_body(const Version& version, View& view, std::uint8_t game_mode) {
   Body body{.entity = view.own_id,
             .kind = version.entities().find("player"),
             .actor = view.self->actor,
             .world = view.world,
-            .spectating = spectating,
+            .spectating = game_mode == spectator_mode,
             .adrift = true};
   view.dress(body);
   view.bodies.add(std::move(body));
+  view.self->game_mode = game_mode;
   view.self->inventory = {};
 }
 
@@ -96,7 +97,7 @@ void login(Packet& in, View& view) {
   view.climate.clock.reset();
   view.enter_world(destination.world, destination.heights);
   if (view.self) {
-    add_own_body(in.version(), view, destination.spectating);
+    add_own_body(in.version(), view, destination.game_mode);
   }
 }
 
@@ -114,7 +115,8 @@ void respawn(Packet& in, View& view) {
   }
   if (own) {
     own->adrift = true;
-    own->spectating = destination.spectating;
+    own->spectating = destination.game_mode == spectator_mode;
+    view.self->game_mode = destination.game_mode;
     own->traits.respawn(keeps_modifiers);
     if (!keeps_looks) {
       own->sample = {.position = own->sample.position};

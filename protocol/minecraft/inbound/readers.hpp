@@ -111,6 +111,7 @@ void block_dig(Packet& in, View& view);
 void block_place(Packet& in, View& view);
 void held_item_slot(Packet& in, View& view);
 void window_click(Packet& in, View& view);
+void set_creative_slot(Packet& in, View& view);
 void keep_alive(Packet& in, View& view);
 void pong(Packet& in, View& view);
 void chat_command(Packet& in, View& view);

@@ -54,6 +54,7 @@ class Stopwatch {
 struct Self {
   Actor actor;
   std::shared_ptr<Sightline> sightline;
+  std::uint8_t game_mode = 0;
   Inventory inventory;
   Handiwork handiwork;
   Stopwatch stopwatch;
