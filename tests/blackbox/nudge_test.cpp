@@ -28,7 +28,7 @@ TEMPLATE_TEST_CASE("a nudge gives back what it takes, and refuses the rest", "",
       }
     }
   }
-  CHECK(taken == (std::same_as<TestType, Stroll> ? 301 : 1984));
+  CHECK(taken == (std::same_as<TestType, Stroll> ? 301U : 1984U));
   CHECK_FALSE(TestType{}.pack(TestType::most_who + 1, {}));
   CHECK_FALSE(TestType{}.pack(0, {std::int64_t{1} << 32}));
 }
