@@ -107,7 +107,7 @@ class BlackBox::Shared final : public FeedReader {
       return fail(Errc::limit, "1024 captures are already waiting");
     }
     return check(options)
-        .and_then([&] { return std::visit([this](auto what) { return resolve(what); }, subject); })
+        .and_then([&] { return std::visit([&](auto what) { return resolve(what); }, subject); })
         .map([&](const Resolved& resolved) {
           waiting_.push_back({&caller, resolved, std::move(options), std::move(on_ready)});
         });

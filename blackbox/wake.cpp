@@ -144,8 +144,8 @@ std::vector<Wake::Figure> Wake::near(const Capsule& region, double size, WorldId
   const auto is_clear_of_bounds = [&](const Still::Body& body, const Still::Body& then) {
     const auto margin = static_cast<std::int64_t>(size * body.scale * 1000) + 2;
     return std::ranges::any_of(std::array{0U, 2U, 1U}, [&](std::size_t axis) {
-      const auto [least, most] = std::minmax(body.frame.position[axis], then.frame.position[axis]);
-      return most < low[axis] - margin || least > high[axis] + margin;
+      const auto [lower, upper] = std::minmax(body.frame.position[axis], then.frame.position[axis]);
+      return upper < low[axis] - margin || lower > high[axis] + margin;
     });
   };
 
