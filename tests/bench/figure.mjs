@@ -58,7 +58,7 @@ export const absolute = (what, ours, unit, target) => ({
 });
 
 /**
- * Ours as a multiple of the baseline; or with a target of `atLeast`, how many times faster it is.
+ * Ours as a multiple of the baseline; or with a target of `atLeast`, how many times as fast it is.
  *
  * @param {string} what
  * @param {number} ours
@@ -70,7 +70,7 @@ export const absolute = (what, ours, unit, target) => ({
 export function relative(what, ours, baseline, unit, target) {
   const faster = target !== undefined && "atLeast" in target;
   const ratio = faster ? baseline / ours : ours / baseline;
-  const times = (/** @type {number} */ value) => `${rounded(value)}×${faster ? " faster" : ""}`;
+  const times = (/** @type {number} */ value) => `${rounded(value)}×${faster ? " as fast" : ""}`;
   return {
     what,
     ours: unit(ours),
