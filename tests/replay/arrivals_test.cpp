@@ -45,13 +45,13 @@ TEST_CASE("only a body that comes in forward play has really arrived") {
     feed.update(ann, {.presence = n == 4 ? Presence::dead : Presence::alive});
   });
   Doorman door;
+  Doorman latecomer;
   Playback playback{replay, door};
   must(playback.seek(Tick{104}));
   door.news();
   must(playback.advance(50ms));
   CHECK(door.news() == Words{"spawn Ann", "arrived"});
 
-  Doorman latecomer;
   playback.join(latecomer);
   must(playback.advance(50ms));
   CHECK(latecomer.news() == Words{"scene", "spawn Ann"});
