@@ -24,6 +24,8 @@ const sanitizerOptions = {
 
 /** @type {string[]} What each program is started through. */
 let launcher = [];
+/** How many times longer than usual each may take. */
+let slowness = 1;
 
 /**
  * Holds each program that this test file starts to so much memory and processor time. A sanitizer
@@ -33,9 +35,9 @@ let launcher = [];
  */
 export function capPrograms({ mebibytes, seconds }) {
   const sanitized = /__[at]san_init/.test(readFileSync(program, "latin1"));
-  launcher = sanitized
-    ? ["prlimit", `--cpu=${10 * seconds}`]
-    : ["prlimit", `--cpu=${seconds}`, `--data=${mebibytes * 2 ** 20}`];
+  slowness = sanitized ? 10 : 1;
+  const memory = sanitized ? [] : [`--data=${mebibytes * 2 ** 20}`];
+  launcher = ["prlimit", `--cpu=${slowness * seconds}`, ...memory];
   return !sanitized;
 }
 
@@ -85,7 +87,7 @@ class Process {
     if (signal) {
       this.#child.kill(signal);
     }
-    const timer = setTimeout(() => this.#child.kill("SIGKILL"), patience);
+    const timer = setTimeout(() => this.#child.kill("SIGKILL"), slowness * patience);
     await this.#closed;
     clearTimeout(timer);
     return { status: this.status, stdout: this.stdout, stderr: this.stderr };
