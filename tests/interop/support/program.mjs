@@ -19,7 +19,7 @@ export const program = path.resolve(root, process.env.AFTERIMAGE ?? "build/relea
 const sanitizerOptions = {
   ASAN_OPTIONS: "exitcode=70",
   UBSAN_OPTIONS: "exitcode=70",
-  TSAN_OPTIONS: "exitcode=70:halt_on_error=1",
+  TSAN_OPTIONS: `exitcode=70:halt_on_error=1:suppressions="${import.meta.dirname}/tsan.supp"`,
 };
 
 /** @type {string[]} What each program is started through. */
