@@ -4,23 +4,12 @@
 #include <array>
 #include <vector>
 
+#include "minecraft/animations.hpp"
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/readers.hpp"
 
 namespace afterimage::minecraft::inbound::readers {
 namespace {
-
-/// The game has sent no `hurt` since it has had damage events, but some other servers do.
-enum class Animation : std::uint8_t { swing = 0, hurt = 1, swing_off_hand = 3, critical_hit = 4 };
-
-/// The two of shields are not sent from 770.
-enum class Status : std::uint8_t {
-  none = 0,
-  death = 3,
-  shield_hit = 29,
-  shield_disabled = 30,
-  totem = 35
-};
 
 /// Thorns and a creeper's blast also come straight from their cause, but are not attacks.
 bool is_melee(std::string_view damage_type) {
@@ -81,52 +70,53 @@ void note_bare_hurt(const Body& seen, Realm::State& realm) {
 
 void animation(Packet& in, View& view) {
   const Body* body = view.bodies.find(in.varint());
-  const Animation shown{in.byte()};
-  if (!in.done() || body == nullptr || (shown != Animation::hurt && !body->speaks())) {
+  const std::uint8_t shown = in.byte();
+  if (!in.done() || body == nullptr || (shown != hurt_flinch && !body->speaks())) {
     return;
   }
   const ActorId actor = body->id;
   switch (shown) {
-    case Animation::hurt:
+    case hurt_flinch:
       note_bare_hurt(*body, view.realm);
       break;
-    case Animation::swing:
+    case main_hand_swing:
       view.mark({.kind = marks::swing, .actor = actor});
       break;
-    case Animation::swing_off_hand:
+    case off_hand_swing:
       view.mark({.kind = marks::swing, .actor = actor, .numbers = {1}});
       break;
-    case Animation::critical_hit:
+    case critical_sparks:
       view.blows.qualify(actor, marks::Hit::critical);
+      break;
+    default:
       break;
   }
 }
 
 void entity_status(Packet& in, View& view) {
   Body* body = view.bodies.edit(in.fixed<EntityId>());
-  const Status status{in.byte()};
+  const auto status = in.fixed<std::int8_t>();
   // To other things the numbers mean something else: 3 is also a snowball's puff.
   if (!in.done() || !body || !body->kind->living) {
     return;
   }
-  if (status == Status::death) {
+  if (status == death_fall) {
     view.kill(*body);
   }
   if (!body->speaks()) {
     return;
   }
   switch (status) {
-    case Status::none:
-    case Status::death:
-      break;
-    case Status::shield_hit:
+    case shield_struck:
       view.blows.qualify(body->id, marks::Hit::on_shield);
       break;
-    case Status::shield_disabled:
+    case shield_knocked_aside:
       view.mark({.kind = marks::shield_disabled, .actor = body->id});
       break;
-    case Status::totem:
+    case totem_burst:
       view.mark({.kind = marks::totem, .actor = body->id});
+      break;
+    default:
       break;
   }
 }

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "geometry.hpp"
-#include "minecraft/outbound/animations.hpp"
+#include "minecraft/animations.hpp"
 #include "minecraft/outbound/numbers.hpp"
 #include "minecraft/outbound/spray.hpp"
 #include "minecraft/outbound/velocity.hpp"

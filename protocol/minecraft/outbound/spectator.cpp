@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "limits.hpp"
-#include "minecraft/outbound/animations.hpp"
+#include "minecraft/animations.hpp"
 
 namespace afterimage::minecraft {
 namespace {
