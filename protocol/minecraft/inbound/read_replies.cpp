@@ -203,7 +203,6 @@ void window_click(Packet& in, View& view) {
 /// In creative mode the server takes the client's word for an item, looks and all, and need not
 /// answer. A slot below 0 is the ground.
 void set_creative_slot(Packet& in, View& view) {
-  constexpr std::uint8_t creative_mode = 1;
   const auto slot = in.fixed<std::int16_t>();
   Stack stack =
       read_stack(in, view.registries, in.since(770) ? Components::sized : Components::bare);

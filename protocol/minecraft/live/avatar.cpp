@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "minecraft/game_mode.hpp"
 #include "minecraft/inbound/items.hpp"
 #include "minecraft/inbound/layout.hpp"
 #include "minecraft/inbound/motion.hpp"
@@ -34,10 +35,10 @@ constexpr std::int32_t stop_sprinting = 4;
 std::uint8_t flags_for(std::uint8_t mode, std::uint8_t before) {
   constexpr std::uint8_t cannot_be_hurt = 0x01;
   constexpr std::uint8_t builds_freely = 0x08;
-  if (mode == 1) {
+  if (mode == creative_mode) {
     return cannot_be_hurt | can_fly | builds_freely | (before & is_flying);
   }
-  return mode == 3 ? cannot_be_hurt | can_fly | is_flying : 0;
+  return mode == spectator_mode ? cannot_be_hurt | can_fly | is_flying : 0;
 }
 
 float degrees(double radians) {
