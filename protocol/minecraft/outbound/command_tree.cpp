@@ -70,7 +70,7 @@ std::optional<Tree> read_tree(ByteView fields, std::int32_t protocol, std::strin
 
   for (std::int32_t node = 0; std::cmp_less(node, nodes) && in.ok(); ++node) {
     const std::uint8_t flags = in.byte();
-    const ByteView before = first.first(first.size() - in.rest().size());
+    const ByteView before = in.read_of(first);
     children.resize(in.count());
     std::ranges::generate(children, [&] { return in.varint(); });
     if ((flags & node_type) == root_node && !tree && in.ok()) {
