@@ -1,6 +1,7 @@
 #include "limits.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 namespace afterimage {
@@ -30,15 +31,17 @@ auto far_out(std::string_view what) {
 }  // namespace
 
 Result<> check(const Sample& sample) {
-  if (is_valid(sample)) {
-    return {};
-  }
   if (!in_range(sample.position)) {
     return far_out("a position");
   }
-  return fail(Errc::invalid, sample.pose > Pose::dying
-                                 ? "a pose is not one of Pose's values"
-                                 : "an angle or a health is not a finite number");
+  if (sample.pose > Pose::dying) {
+    return fail(Errc::invalid, "a pose is not one of Pose's values");
+  }
+  if (!std::isfinite(sample.yaw) || !std::isfinite(sample.pitch) ||
+      !std::isfinite(sample.head_yaw.value_or(0)) || !std::isfinite(sample.health)) {
+    return fail(Errc::invalid, "an angle or a health is not a finite number");
+  }
+  return {};
 }
 
 Result<> check(const Actor& actor) {

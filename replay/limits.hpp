@@ -61,13 +61,6 @@ inline bool in_range(Tick tick) {
   return -max_tick <= tick.count && tick.count <= max_tick;
 }
 
-/// Whether it passes `check`.
-inline bool is_valid(const Sample& sample) {
-  return in_range(sample.position) && std::isfinite(sample.yaw) && std::isfinite(sample.pitch) &&
-         std::isfinite(sample.head_yaw.value_or(0)) && std::isfinite(sample.health) &&
-         sample.pose <= Pose::dying;
-}
-
 /// Whether it is a sound of the master or the interface category. Those are meant for one player's
 /// ears, as a menu's click or a message's chime is, and are never recorded.
 inline bool is_private(const Mark& mark) {
