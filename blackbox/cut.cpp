@@ -28,7 +28,7 @@ struct Footprint {
 /// What one pass over the history learns of a subject.
 struct Trail {
   std::string name;
-  std::vector<Footprint> footprints;  ///< For each tick at which it was there.
+  std::vector<Footprint> footprints;  ///< For each tick at which it was there, or died on arriving.
   std::optional<Tick> end;            ///< When the capture was asked for, or the subject left.
 
   void add(const SnapshotState& /*snapshot*/, const Rerun& /*rerun*/, Tick tick, Anchor place) {
@@ -42,11 +42,13 @@ struct Trail {
       return;
     }
     end = tick <= snapshot.asked ? tick : end;
-    // One who dies and is respawned at once must still fall where they were.
     const bool dies = std::ranges::any_of(rerun.marks(), [&](const FeedState::MarkEvent& event) {
       return event.mark.kind == marks::death && rerun.find(event.mark.actor) == &*body;
     });
-    if (body->is_there() && (!dies || footprints.empty())) {
+    // One who dies falls where they were, though they be respawned at once. If they are killed as
+    // they arrive, the death is all that places them.
+    const bool was_there = !footprints.empty() && footprints.back().tick == tick - 1;
+    if (dies ? !was_there && is_placed(body->standing) : body->is_there()) {
       name = body->actor->name.empty() ? body->actor->kind : body->actor->name;
       footprints.push_back({tick, body->world, body->block()});
     }

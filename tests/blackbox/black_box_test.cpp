@@ -304,6 +304,36 @@ TEST_CASE("a loser who is taken away at once keeps their fight, their death and 
   CHECK(replay.scenes()[0].last == Tick{presence == Presence::alive ? 10 : 30});
 }
 
+TEST_CASE("one who is killed in the tick of arriving has a capture of that death") {
+  Game game{{.window = 10s}};
+  const auto after = GENERATE(as<std::string>{}, "joining", "joining to be kicked", "a short wait",
+                              "a wait that is longer than the window");
+  CAPTURE(after);
+  const ActorId bob = game.feed.add(player("Bob"), at(5002));
+  ActorId victim = game.ann;
+  game.run(10);
+  if (after.starts_with("joining")) {
+    victim = game.feed.add(player("Cy"), at(5000));
+  } else {
+    game.feed.update(victim, {.presence = Presence::dead});
+    game.run(after == "a short wait" ? 100 : 300);
+  }
+  game.feed.mark({.kind = marks::death, .actor = victim, .target = bob});
+  game.feed.update(victim, {.position = {5000, 0, 0}, .presence = Presence::dead});
+  if (after.ends_with("kicked")) {
+    game.feed.remove(victim);
+  }
+
+  const Tick fell = game.now;
+  const std::string name = victim == game.ann ? "Ann" : "Cy";
+  const Replay replay = must(game.snapshot(player(name).uuid, {.before = 2s, .after = 1s}).cut());
+  CHECK(replay.header().label == name);
+  CHECK(marks_in(replay).at(0) == "death " + name + " Bob ");
+  REQUIRE(replay.scenes().size() == 1);
+  CHECK(replay.scenes()[0] == Scene{fell, fell + 20, {5000, 0, 0}});
+  CHECK(is_there(replay, "Bob", fell.count));
+}
+
 TEST_CASE("fifty deaths in one tick cost the game's thread only their snapshots") {
   const auto allocations_for = [](int seconds) {
     Game game;

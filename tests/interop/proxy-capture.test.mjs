@@ -14,9 +14,9 @@ import { assertUnchanged, tap } from "./support/tap.mjs";
 import { readCsv } from "./support/trace.mjs";
 import { offlineUuid, startUpstream } from "./support/upstream.mjs";
 
-async function startNetwork(t, config = "") {
+async function startNetwork(t, config = "", script = undefined) {
   const data = scratchFolder(t);
-  const upstream = await startUpstream(t, { radius: 0 });
+  const upstream = await startUpstream(t, { radius: 0, script });
   const flags = ["--data", data, "--config", configFile(t, config)];
   const proxy = await serve(t, "--upstream", `127.0.0.1:${upstream.port}`, ...flags);
   const json = async (...args) => JSON.parse(await succeed(...args, "--json", "--data", data));
@@ -143,6 +143,27 @@ describe("the proxy's captures", { concurrency: 4 }, () => {
         capture.scenes.map(({ world }) => world.replace("minecraft:", "")),
         ["overworld", "the_nether", "overworld"],
       );
+    }
+  });
+
+  test("a player who is killed as they join is captured", async (t) => {
+    const network = await startNetwork(t, "", async (player) => {
+      await player.logIn();
+      await player.configure();
+      // One write, so that no tick of the proxy's ends while they are alive.
+      player.socket.cork();
+      player.enter();
+      player.kill();
+      player.socket.uncork();
+    });
+    await network.join("Ada");
+
+    const [capture] = await network.captures(1);
+    assert.deepEqual([capture.label, cast(capture), capture.marks.death], ["Ada", ["Ada"], 1]);
+    assert(capture.scenes[0].sections > 0);
+    for (const format of ["csv", "mcpr", "html"]) {
+      const file = path.join(network.data, `death.${format}`);
+      await succeed("export", capture.id, "-o", file, "--data", network.data);
     }
   });
 
