@@ -191,7 +191,7 @@ export async function recordDemo(t) {
 
 /**
  * Starts a theatre or a proxy on a free port, in a folder of its own. When the test ends it is
- * stopped, and must exit cleanly.
+ * stopped, and must exit cleanly. A test that has failed shows its log.
  *
  * @param {TestContext} t
  * @param {...string} options Recordings and flags.
@@ -218,6 +218,9 @@ export async function serveWith(t, environment, ...options) {
   );
   defer(t, async () => {
     const { status, stderr } = await server.finish("SIGTERM");
+    if ("error" in t && t.error) {
+      t.diagnostic(`the server's log ended with:\n${stderr.slice(-2000)}`);
+    }
     assert(status === 0 || server.crashed, `the server ended with ${status}:\n${stderr}`);
   });
 
