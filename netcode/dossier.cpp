@@ -6,14 +6,16 @@
 
 namespace afterimage::netcode {
 
-void Dossier::see(Tick tick, const FeedState::Body& body, bool teleported, int look_steps) {
+void Dossier::see(Tick tick, const FeedState::Body& body, bool teleported,
+                  const ReplicatorOptions& options) {
   const bool arrived = !now_.who || now_.who->id != body.id;
   if (arrived || (body.revised && now_.who->kind != body.actor->kind)) {
-    begin_again(std::make_shared<const Identity>(Identity{body.id, body.actor->kind, look_steps}));
+    begin_again(
+        std::make_shared<const Identity>(Identity{body.id, body.actor->kind, options.look_steps}));
   }
-  const Frame frame = to_frame(body.sample, {}, look_steps);
+  const Frame frame = to_frame(body.sample, {}, options.look_steps);
   const bool leapt = arrived || teleported || body.world != world_ ||
-                     is_leap(position_, body.sample.position, tick - now_.tick);
+                     is_leap(position_, body.sample.position, tick - now_.tick, options.max_step);
 
   now_.still = !leapt && frame == now_.frame;
   if (now_.still) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <afterimage/model.hpp>
+#include <afterimage/replicator.hpp>
 
 #include "feed_state.hpp"
 #include "snapshot_coding.hpp"
@@ -19,7 +20,8 @@ class Dossier {
   std::uint32_t slot() const { return slot_; }
 
   /// Each commit calls one of these two.
-  void see(Tick tick, const FeedState::Body& body, bool teleported, int look_steps);
+  void see(Tick tick, const FeedState::Body& body, bool teleported,
+           const ReplicatorOptions& options);
   void lose(Tick tick);
 
   /// The present, against the last acknowledged sighting. It lasts until the next change.

@@ -24,6 +24,7 @@ ReplicatorOptions within_range(ReplicatorOptions options) {
   options.far_interval = std::max(options.far_interval, 1);
   options.budget = std::max(options.budget, min_budget);
   options.look_steps = std::clamp(options.look_steps, min_look_steps, max_look_steps);
+  options.max_step = std::max(options.max_step, 0.0);
   return options;
 }
 
@@ -59,8 +60,7 @@ class Replicator::State final : public FeedReader {
       Entry& entry = merged_.back();
       if (interest) {
         entry.interest = *interest;
-        entry.dossier.see(tick, body, std::ranges::binary_search(teleported_, body.id),
-                          options_.look_steps);
+        entry.dossier.see(tick, body, std::ranges::binary_search(teleported_, body.id), options_);
       } else {
         entry.dossier.lose(tick);
       }

@@ -7,9 +7,6 @@
 namespace afterimage {
 namespace {
 
-/// Blocks a tick. A rocket-driven elytra makes less than half of it.
-constexpr double fastest_motion = 8;
-
 float turn_towards(float from, float to, double fraction) {
   const double turn = std::remainder(static_cast<double>(to - from), 360.0);
   return static_cast<float>(std::remainder(from + turn * fraction, 360.0));
@@ -29,8 +26,8 @@ Sample blend(const Sample& from, const Sample& to, double fraction) {
   return sample;
 }
 
-bool is_leap(Vec3 from, Vec3 to, std::int64_t ticks) {
-  const double reach = fastest_motion * static_cast<double>(ticks);
+bool is_leap(Vec3 from, Vec3 to, std::int64_t ticks, double max_step) {
+  const double reach = max_step * static_cast<double>(ticks);
   return dot(to - from, to - from) > reach * reach;
 }
 

@@ -18,7 +18,10 @@ bool is_teleport(const BasicMark<Who>& mark) {
   return mark.kind == marks::teleport || mark.kind == marks::respawn;
 }
 
+/// Blocks a tick. A rocket-driven elytra makes less than half of it.
+inline constexpr double fastest_motion = 8;
+
 /// Whether no body could have gone from one place to the other in that many ticks.
-bool is_leap(Vec3 from, Vec3 to, std::int64_t ticks);
+bool is_leap(Vec3 from, Vec3 to, std::int64_t ticks, double max_step = fastest_motion);
 
 }  // namespace afterimage

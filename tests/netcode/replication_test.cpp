@@ -332,6 +332,23 @@ TEST_CASE("a teleport is never drawn as a journey, even if its own snapshot is l
   CHECK_FALSE(link.shown.at(bot).teleported);
 }
 
+TEST_CASE("the game says how far a body can go in a tick") {
+  const auto [max_step, step, snaps] = GENERATE(table<double, double, bool>(
+      {{20, 20, false}, {20, 21, true}, {1, 1, false}, {1, 2, true}, {-5, 1, true}}));
+  CAPTURE(max_step, step);
+  Connection link{{.max_step = max_step}};
+  const ActorId bot = link.add(0);
+  link.run(20);
+  link.put(bot, step);
+  link.run(10);
+
+  link.draw(5ms);
+  CHECK(link.x_of(bot) == Approx(snaps ? 0 : step / 2));
+  link.draw(6ms);
+  CHECK(link.x_of(bot) == step);
+  CHECK(link.shown.at(bot).teleported == snaps);
+}
+
 TEST_CASE("a turn is drawn the short way round") {
   Connection link;
   const ActorId bot = link.feed.add({}, {.yaw = 170});

@@ -22,6 +22,7 @@ struct ReplicatorOptions {
   /// itself takes one past this.
   std::size_t budget = 1200;
   int look_steps = 4096;  ///< Steps in a full turn, 4 to 65,536.
+  double max_step = 8;    ///< A longer move in one tick is a teleport; from 0.
 };
 
 /// What a replicator has sent, whether or not it arrived.
