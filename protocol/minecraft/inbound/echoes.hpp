@@ -15,7 +15,10 @@ namespace afterimage::minecraft::inbound {
 /// each client within earshot is sent it within a moment of the others.
 class Echoes {
  public:
-  static constexpr std::int64_t ticks = 4;
+  struct Telling {
+    Tick tick;  ///< Of the event's mark, which is made for the first client to be told.
+    bool is_new = false;
+  };
 
   /// Whether a mark is of those that a server addresses to chosen clients, rather than to all who
   /// see an entity.
@@ -26,26 +29,31 @@ class Echoes {
   }
 
   /// A client that is sent the same thing twice has been told of two events.
-  bool is_new(Fingerprint mark, std::uint64_t client) {
+  Telling tell(Fingerprint mark, std::uint64_t client, Tick open) {
     for (auto [next, end] = events_.equal_range(mark); next != end; ++next) {
       if (auto& told = next->second.told; std::ranges::find(told, client) == told.end()) {
         told.push_back(client);
-        return false;
+        return {next->second.tick, false};
       }
     }
-    events_.emplace(mark, Event{.told = {client}});
-    return true;
+    events_.emplace(mark, Event{.tick = open, .told = {client}});
+    return {open, true};
   }
 
-  void end_tick() {
+  void end_tick(Tick tick) {
     for (auto next = events_.begin(); next != events_.end();) {
-      next = ++next->second.age == ticks ? events_.erase(next) : std::next(next);
+      Event& event = next->second;
+      event.tick = event.age == 0 ? tick : event.tick;
+      next = ++event.age == commits_kept ? events_.erase(next) : std::next(next);
     }
   }
 
  private:
+  static constexpr int commits_kept = 4;
+
   struct Event {
-    std::int64_t age = 0;
+    Tick tick;
+    int age = 0;
     std::vector<std::uint64_t> told;
   };
 

@@ -54,6 +54,11 @@ void Figures::join(Body& body) {
 
 void Figures::leave(Body& body) {
   Figure& figure = *body.figure;
+  if (figure.fresh && figure.bodies.size() == 1) {
+    // It will have no body by the end of its first tick, yet that tick's marks may name it.
+    write_identity(figure);
+    feed_->update(figure.id, sample_of(body));
+  }
   figure.handed_over = figure.handed_over || &dresser_of(figure) == &body;
   std::erase(figure.bodies, &body);
   if (body.speaks() && !figure.bodies.empty()) {

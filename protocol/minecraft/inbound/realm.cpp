@@ -37,7 +37,10 @@ Result<> Realm::commit(Tick tick) {
     view->end_tick(tick);
   }
   realm.figures.end_tick();
-  realm.echoes.end_tick();
+  realm.echoes.end_tick(tick);
+  for (const auto& [player, sightline] : realm.sightlines) {
+    sightline->end_tick(tick);
+  }
   Result<> committed = realm.feed.commit(tick);
 
   realm.open = tick + 1;

@@ -32,14 +32,6 @@ bool has_sighting(const Statement& statement, const Uuid& actor, Tick tick) {
       [tick](const auto& sighting) { return sighting.from <= tick && tick < sighting.until; });
 }
 
-/// The mark is at the tick of the first client to be sent it, who may be another.
-bool has_hearing(const Statement& statement, Fingerprint mark, Tick tick) {
-  constexpr std::int64_t slack = inbound::Echoes::ticks;
-  const auto found =
-      std::ranges::lower_bound(statement.hearings, Statement::Hearing{mark, tick - slack});
-  return found != statement.hearings.end() && found->mark == mark && found->tick <= tick + slack;
-}
-
 }  // namespace
 
 Fingerprint fingerprint(const Mark& mark) {
@@ -52,6 +44,25 @@ void Sightline::open_tick(Tick tick) {
   now_ = tick;
   forget(past_, &Statement::Sighting::until, now_);
   forget(heard_, &Statement::Hearing::tick, now_);
+  past_before_ = past_.size();
+  heard_before_ = heard_.size();
+}
+
+void Sightline::end_tick(Tick tick) {
+  if (tick == now_) {
+    return;
+  }
+  const auto postpone = [&](Tick& when) { when = when == now_ ? tick : when; };
+  for (auto& [actor, since] : in_sight_) {
+    postpone(since);
+  }
+  for (std::size_t i = past_before_; i < past_.size(); ++i) {
+    postpone(past_[i].from);
+    postpone(past_[i].until);
+  }
+  for (std::size_t i = heard_before_; i < heard_.size(); ++i) {
+    postpone(heard_[i].tick);
+  }
 }
 
 void Sightline::gain(const Uuid& actor) {
@@ -63,10 +74,6 @@ void Sightline::lose(const Uuid& actor) {
     past_.push_back({actor, found->second, now_});
     in_sight_.erase(found);
   }
-}
-
-void Sightline::hear(Fingerprint mark) {
-  heard_.push_back({mark, now_});
 }
 
 bool Sightline::has_seen(const Uuid& actor) const {
@@ -116,7 +123,7 @@ bool Testimony::saw(const Uuid& actor, Tick tick) const {
 
 bool Testimony::heard(const Mark& mark, Tick tick) const {
   return !inbound::Echoes::applies_to(mark) || all_agree(tick, [&](const Statement& s) {
-    return has_hearing(s, fingerprint(mark), tick);
+    return std::ranges::binary_search(s.hearings, Statement::Hearing{fingerprint(mark), tick});
   });
 }
 

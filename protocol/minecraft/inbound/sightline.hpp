@@ -3,6 +3,7 @@
 // Servers hide things by not sending them. So what each client was sent is kept, and a capture of a
 // player shows no more than that.
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -43,10 +44,12 @@ class Sightline {
  public:
   /// What follows is of this tick. It forgets what no black box can still hold.
   void open_tick(Tick tick);
+  /// If ticks were skipped, what was of the open tick is of this later one, as it is in the feed.
+  void end_tick(Tick tick);
 
   void gain(const Uuid& actor);
   void lose(const Uuid& actor);
-  void hear(Fingerprint mark);
+  void hear(const Statement::Hearing& hearing) { heard_.push_back(hearing); }
 
   bool empty() const { return in_sight_.empty() && past_.empty(); }
   bool has_seen(const Uuid& actor) const;
@@ -58,6 +61,9 @@ class Sightline {
   std::multimap<Uuid, Tick> in_sight_;
   std::deque<Statement::Sighting> past_;
   std::deque<Statement::Hearing> heard_;
+  // How many of each there were when this tick opened.
+  std::size_t past_before_ = 0;
+  std::size_t heard_before_ = 0;
 };
 
 /// What a subject was shown. A subject's own statement settles that. At a tick that it lacks, it is

@@ -34,8 +34,9 @@ View::~View() {
 void View::overhear(Mark mark) const {
   if (self) {
     const Fingerprint print = fingerprint(mark);
-    self->sightline->hear(print);
-    if (!realm.echoes.is_new(print, serial)) {
+    const auto [tick, is_new] = realm.echoes.tell(print, serial, realm.open);
+    self->sightline->hear({print, tick});
+    if (!is_new) {
       return;
     }
   }

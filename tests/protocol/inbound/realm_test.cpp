@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
+#include <set>
 
 #include "connection.hpp"
 #include "testing.hpp"
@@ -66,6 +67,9 @@ class Server : public Packets, Realm::Listener {
     ++tick_;
   }
 
+  /// As after a stall, or behind a server that hurries.
+  void skip(int ticks) { tick_ = tick_ + ticks; }
+
   const Replay& replay() {
     if (!replay_) {
       tick();
@@ -108,6 +112,7 @@ class Server : public Packets, Realm::Listener {
   }
 
   Calls calls;
+  std::set<std::string> names;  ///< Of those who were met.
   std::chrono::steady_clock::time_point time;
 
  private:
@@ -115,7 +120,7 @@ class Server : public Packets, Realm::Listener {
 
   std::chrono::steady_clock::time_point now() const override { return time; }
   void timed(std::int64_t age) override { calls.push_back("timed " + std::to_string(age)); }
-  void met(const Actor& /*player*/) override {}
+  void met(const Actor& player) override { names.insert(player.name); }
   void fought(const Uuid& attacker, const Uuid& victim) override {
     calls.push_back(number(attacker) + " hit " + number(victim));
   }
@@ -569,6 +574,40 @@ TEST_CASE("a player's testimony has what they were sent, for as long as they had
     CHECK(testimony.heard(mark, sound.tick) == (sound.place.value().x == 1));
     CHECK_FALSE(testimony.heard(mark, sound.tick + 100));
   }
+}
+
+TEST_CASE("what a player is sent belongs to the tick that commits it, however many are skipped") {
+  Server server;
+  pair_up(server);
+  server.send(ann, server.spawn(zombie, "zombie"));
+  server.send(ann, server.packet(Play::entity_destroy, 1, bob));
+  server.send(ann, server.sound(8));
+  server.skip(9);
+  server.tick();
+  server.send(bob, server.sound(8));
+  server.skip(9);
+  server.tick();
+
+  const Testimony testimony = server.testimony(ann);
+  for (const int tick : {1, 9, 10}) {
+    CHECK(testimony.saw(uuid_of(zombie), Tick{tick}) == (tick == 10));
+    CHECK(testimony.saw(uuid_of(bob), Tick{tick}) == (tick < 10));
+  }
+  const auto sounds = server.marks(marks::sound);
+  REQUIRE(sounds.size() == 1);
+  const Mark mark{sounds[0].kind, {}, {}, sounds[0].place, sounds[0].numbers, sounds[0].text};
+  CHECK(sounds[0].tick == Tick{10});
+  CHECK(testimony.heard(mark, Tick{10}));
+  CHECK(server.testimony(bob).heard(mark, Tick{10}));
+}
+
+TEST_CASE("a player who comes and goes within a tick is met, so that they can be hidden") {
+  Server server;
+  server.join(ann, "Ann");
+  server.show(ann, bob, "Bob");
+  server.leave(ann);
+  server.tick();
+  CHECK(server.names == std::set<std::string>{"Ann", "Bob"});
 }
 
 TEST_CASE("a player whose connection stops being read has not left, and is seen by the others") {
