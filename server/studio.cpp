@@ -39,6 +39,19 @@ Studio::~Studio() {
   report(0, 0);
 }
 
+void Studio::before_each_tick(std::weak_ptr<std::function<void()>> call) {
+  std::erase_if(before_tick_, [](const auto& other) { return other.expired(); });
+  before_tick_.push_back(std::move(call));
+}
+
+void Studio::prepare_tick() {
+  for (const auto& weak : before_tick_) {
+    if (const auto call = weak.lock()) {
+      (*call)();
+    }
+  }
+}
+
 void Studio::meet(Uuid player, std::string_view name, bool first_hand) {
   // In any case, even in offline mode: to hide one too many is the lesser fault.
   if (std::ranges::any_of(settings_->hidden,

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <afterimage/black_box.hpp>
 #include <afterimage/feed.hpp>
@@ -38,6 +39,10 @@ class Studio {
 
   /// From here on, a capture of an actor holds only what the realm says that they were shown.
   void witness(std::shared_ptr<const minecraft::Realm> realm) { realm_ = std::move(realm); }
+
+  /// For as long as it lives, `call` runs in `prepare_tick`, which comes just before each commit.
+  void before_each_tick(std::weak_ptr<std::function<void()>> call);
+  void prepare_tick();
 
   /// Call it before a player is first in the feed. It hides those whom the settings name. One
   /// who is not `first_hand` may be a statue, and does not take the name of one who was.
@@ -75,6 +80,7 @@ class Studio {
   Feed feed_;
   BlackBox box_;
   std::shared_ptr<const minecraft::Realm> realm_;
+  std::vector<std::weak_ptr<std::function<void()>>> before_tick_;
 
   std::map<std::string, Acquaintance> players_;  // By name, in lower case.
   std::uint64_t meetings_ = 0;

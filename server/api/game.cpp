@@ -77,11 +77,6 @@ Outcome<> Game::reserve(std::size_t bytes, std::size_t items) {
   return {};
 }
 
-void Game::before_each_tick(std::weak_ptr<std::function<void()>> call) {
-  std::erase_if(before_tick_, [](const auto& other) { return other.expired(); });
-  before_tick_.push_back(std::move(call));
-}
-
 Outcome<> Game::close_tick(Member member, Tick tick) {
   if (terms_.clocked || (timekeeper_ && timekeeper_ != member && !is_stalled())) {
     return {};
@@ -113,7 +108,7 @@ void Game::leave(Member member) {
 
 void Game::tick() {
   if (!own_studio_) {
-    prepare_tick();
+    reserved_ = 0;
     return;
   }
   if (terms_.clocked) {
@@ -129,20 +124,10 @@ void Game::tick() {
   studio_->tick();
 }
 
-void Game::prepare_tick() {
-  reserved_ = 0;
-  if (mirror_) {
-    mirror_->open_next_tick();
-  }
-  for (const auto& weak : before_tick_) {
-    if (const auto call = weak.lock()) {
-      (*call)();
-    }
-  }
-}
-
 Result<> Game::commit(Tick tick) {
-  prepare_tick();
+  reserved_ = 0;
+  mirror_->open_next_tick();
+  studio_->prepare_tick();
   last_tick_ = tick;
   committed_ = net::Clock::now();
   return feed().commit(tick);

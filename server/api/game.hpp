@@ -3,12 +3,10 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include <afterimage/black_box.hpp>
 #include <afterimage/rewind.hpp>
@@ -60,8 +58,6 @@ class Game {
 
   /// Counts what the feed or a recorder must hold until the next commit, and fails at the limit.
   Outcome<> reserve(std::size_t bytes, std::size_t items);
-  /// For as long as it lives, `call` runs just before each commit, or as near as can be.
-  void before_each_tick(std::weak_ptr<std::function<void()>> call);
   /// Commits, if `member` keeps the time. It takes that over unless somebody else is doing it.
   Outcome<> close_tick(Member member, Tick tick);
   bool keeps_time(Member member) const { return timekeeper_ == member; }
@@ -73,7 +69,6 @@ class Game {
   void tick();
 
  private:
-  void prepare_tick();
   Result<> commit(Tick tick);
   bool is_stalled() const;
 
@@ -84,7 +79,6 @@ class Game {
   Rewind rewind_{box_, longest_rewind};
   std::unique_ptr<Mirror> mirror_;
   std::map<std::string, WorldId> worlds_;
-  std::vector<std::weak_ptr<std::function<void()>>> before_tick_;
   std::size_t reserved_ = 0;
 
   std::optional<Member> timekeeper_;

@@ -41,7 +41,7 @@ class Recorders::Recording {
         game_{std::move(game)},
         recorder_{std::move(recorder)},
         journal_{std::move(journal)} {
-    game_->before_each_tick(look_for_awaited_);
+    game_->studio().before_each_tick(look_for_awaited_);
   }
 
   Recorder& recorder() { return recorder_; }

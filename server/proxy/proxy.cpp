@@ -54,6 +54,7 @@ class Proxy final : public login::Host, public minecraft::Realm::Listener {
 
   void close() override {
     closing_ = true;
+    commit(clock_.force_step());  // Waiting captures are cut next, and their cause may be in it.
     for (Relay& relay : relays_) {
       relay.dismiss("The server's proxy is stopping. Join again in a moment.");
     }
@@ -95,6 +96,7 @@ class Proxy final : public login::Host, public minecraft::Realm::Listener {
       venue_->studio->feed().mark(
           {.kind = marks::server, .numbers = tps ? std::vector{*tps} : std::vector<double>{}});
     }
+    venue_->studio->prepare_tick();
     if (const Result<> committed = realm_->commit(tick);
         !committed && !std::exchange(warned_, true)) {
       spdlog::warn("some of what the server sends cannot be recorded, starting with this: {}",

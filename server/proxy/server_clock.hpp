@@ -24,6 +24,8 @@ class ServerClock {
 
   /// Call it every 50 ms. Absent while the server is behind.
   std::optional<Tick> step(Time now);
+  /// The next tick, though it may not be due.
+  Tick force_step() { return ++tick_; }
 
   /// Absent unless the server's reports have been showing progress.
   std::optional<double> tps() const { return tps_; }

@@ -5,7 +5,8 @@ import { test } from "node:test";
 
 import { succeed } from "./support/program.mjs";
 import { player, push, serveApi } from "./support/raw-plugin.mjs";
-import { startUpstream } from "./support/upstream.mjs";
+import { tap } from "./support/tap.mjs";
+import { dieOnArrival, offlineUuid, startUpstream } from "./support/upstream.mjs";
 import { join } from "./support/viewer.mjs";
 
 const spot = (x) => ({ x, y: 64, z: 8.5 });
@@ -84,4 +85,17 @@ test("the plugin API behind the proxy", async (t) => {
     );
     await viewer.until("the return", () => viewer.world.name === home);
   });
+});
+
+test("a recorder behind the proxy has the first tick of someone whom it awaits", async (t) => {
+  const upstream = await startUpstream(t, { script: dieOnArrival });
+  const proxy = await serveApi(t, "--upstream", `127.0.0.1:${upstream.port}`);
+  const plugin = await proxy.plugin(t);
+  plugin.tell({ record: { recorder: 1, anchor: { at: { x: 8, y: 64, z: 8 } } } });
+  await plugin.call({ direct: { recorder: 1, follow: offlineUuid("Ada") } });
+
+  tap(t, proxy, "Ada");
+  await (await upstream.connection("Ada")).ping();
+  const info = await proxy.info((await plugin.call({ stop: 1 })).id);
+  assert.deepEqual([namesIn(info), info.marks.death], [["Ada"], 1]);
 });

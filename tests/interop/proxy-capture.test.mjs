@@ -12,7 +12,7 @@ import { configFile, scratchFolder, serve, succeed } from "./support/program.mjs
 import { releases } from "./support/releases.mjs";
 import { assertUnchanged, tap } from "./support/tap.mjs";
 import { readCsv } from "./support/trace.mjs";
-import { offlineUuid, startUpstream } from "./support/upstream.mjs";
+import { dieOnArrival, offlineUuid, startUpstream } from "./support/upstream.mjs";
 
 async function startNetwork(t, config = "", script = undefined) {
   const data = scratchFolder(t);
@@ -147,15 +147,7 @@ describe("the proxy's captures", { concurrency: 4 }, () => {
   });
 
   test("a player who is killed as they join is captured", async (t) => {
-    const network = await startNetwork(t, "", async (player) => {
-      await player.logIn();
-      await player.configure();
-      // One write, so that no tick of the proxy's ends while they are alive.
-      player.socket.cork();
-      player.enter();
-      player.kill();
-      player.socket.uncork();
-    });
+    const network = await startNetwork(t, "", dieOnArrival);
     await network.join("Ada");
 
     const [capture] = await network.captures(1);
@@ -165,6 +157,33 @@ describe("the proxy's captures", { concurrency: 4 }, () => {
       const file = path.join(network.data, `death.${format}`);
       await succeed("export", capture.id, "-o", file, "--data", network.data);
     }
+  });
+
+  test("if they are kicked too, it is where they stood, and not if they are hidden", async (t) => {
+    const network = await startNetwork(t, '[black_box]\nhidden = ["cy"]', async (player) => {
+      await dieOnArrival(player);
+      player.kick("You left in a fight");
+    });
+    await network.join("Cy");
+    await network.join("Ada");
+
+    const [capture, ...others] = await network.captures(1);
+    assert.deepEqual(others, []);
+    assert.deepEqual([capture.label, capture.scenes[0].anchor], ["Ada", [8, 64, 8]]);
+  });
+
+  test("a death is saved though the proxy is stopped before its tick ends", async (t) => {
+    const network = await startNetwork(t);
+    const ada = await network.join("Ada");
+    await network.tick();
+    network.upstream.setTime(network.upstream.age + 20);
+    await ada.ping();
+    await sleep(1300); // The clock is now waiting for the next report.
+    ada.kill();
+    await ada.ping();
+
+    const [capture] = await network.captures(0);
+    assert.equal(capture.marks.death, 1);
   });
 
   test("spectators and those whom the config hides stay out, though they were sent", async (t) => {
@@ -225,9 +244,9 @@ describe("the proxy's captures", { concurrency: 4 }, () => {
     cy.kill();
     await network.tick();
     assert.equal(ada.received("chat_command").length, commands.length);
-    [bo, cy].forEach((player) => player.client.socket.destroy());
-    await until("Bo to be gone", () => !bo.connected);
     ada.remove(bo.self);
+    await ada.ping();
+    [bo, cy].forEach((player) => player.client.socket.destroy());
 
     const captures = await network.captures(3);
     assert.deepEqual(
@@ -239,7 +258,10 @@ describe("the proxy's captures", { concurrency: 4 }, () => {
       ],
     );
     assert(captures.every(({ attributes }) => attributes.subject === bo.self.uuid));
-    assert.equal(captures.find(({ kind }) => kind === "combat_quit").marks.quit, 1);
+    const flight = captures.find(({ kind }) => kind === "combat_quit");
+    assert.equal(flight.marks.quit, 1);
+    const lastSeen = (await network.rows(flight)).findLast(({ actor }) => actor === "Bo").tick;
+    assert.equal(flight.scenes.at(-1).last_tick - Number(lastSeen), 1 + 20);
   });
 
   test("packets that cannot be read are forwarded, and recording goes on", async (t) => {
@@ -268,6 +290,8 @@ describe("the proxy's captures", { concurrency: 4 }, () => {
       ada.client.walk({ x: lap, y: 64, z: 0 });
       await network.tick();
     }
+    network.upstream.setTime(network.upstream.age + 20); // In case the last lap has run out.
+    await network.tick();
     ada.kill();
     await network.tick();
 

@@ -151,6 +151,21 @@ export class Upstream {
 }
 
 /**
+ * A script that kills a player as they join, with all that follows at once in the same write. So no
+ * tick of the proxy's ends while they are alive.
+ *
+ * @param {Connection} connection
+ */
+export async function dieOnArrival(connection) {
+  await connection.logIn();
+  await connection.configure();
+  connection.socket.cork();
+  setImmediate(() => connection.socket.uncork());
+  connection.enter();
+  connection.kill();
+}
+
+/**
  * Starts a server on a free port, which lasts as long as the test.
  *
  * @param {TestContext} t
