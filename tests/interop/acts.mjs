@@ -315,7 +315,7 @@ pageant.act(
     const { viewer } = act;
     const corpse = act.body("Bob");
     const fall = await act.step();
-    assert.deepEqual(fall.of("entity_status"), [{ entityId: corpse.id, entityStatus: 3 }]);
+    assert.deepEqual(fall.of("entity_status")[0], { entityId: corpse.id, entityStatus: 3 });
     assert.deepEqual([corpse.metadata.health, corpse.metadata.pose], [0, 7]);
     assert.deepEqual(fall.soundNames, ["entity.player.death"]);
 

@@ -99,7 +99,9 @@ describe("a captured chase", { concurrency: true }, () => {
       assert.deepEqual(blocks(), ["air", "air"]);
       await viewer.control(`seek ${ticks.death - 1}t`);
       await viewer.control("resume");
-      await viewer.until("the fall", () => viewer.bodies().some((b) => b.metadata.health === 0));
+      await viewer.until("the fall", () =>
+        viewer.frames.some(({ bodies }) => bodies.some(({ metadata }) => metadata.health === 0)),
+      );
       await viewer.control("pause");
       await viewer.control(`seek ${ticks.portal}t`);
       assert.deepEqual(blocks(), ["netherrack", "netherrack"]);

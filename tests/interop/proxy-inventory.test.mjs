@@ -32,6 +32,7 @@ async function handleItems(t, release) {
       link.received("teleport_confirm").some(({ teleportId }) => teleportId === id),
     );
     await sleep(110);
+    await link.ping(); // A proxy that was held up has a tick to make up.
   };
   const drop = (status) =>
     client.write("block_dig", { status, location: { x: 0, y: 0, z: 0 }, face: 0, sequence: 0 });

@@ -59,14 +59,18 @@ test("a capture has reach, scale, effects, knockback, ping and the sky, on every
     player.write("game_state_change", { reason: "rain_level_change", gameMode: 0.5 });
   }
   // Nobody is sent a keep-alive or a ping, so an answer to a teleport is all that there is to time.
-  const settle = async () => {
+  const roundTrip = async () => {
     for (const player of upstream.players) {
       const id = player.teleport(player.self.position);
       await player.until("the teleport's confirmation", () =>
         player.received("teleport_confirm").some(({ teleportId }) => teleportId === id),
       );
     }
+  };
+  const settle = async () => {
+    await roundTrip();
     await sleep(110);
+    await roundTrip();
   };
   await sleep(1000); // The black box notes ping once a second.
   await settle();

@@ -755,7 +755,9 @@ TEST_CASE("a store opens while PostgreSQL is away, and carries on when it is bac
   const std::string cluster = catalog::new_id();
   control_postgres("start", cluster);
   Site site{cluster};
-  Store older = site.open();
+  StoreOptions unheard = site.place();
+  unheard.on_warning = nullptr;  // It sweeps the same folder, and may warn of the same files.
+  Store older = must(Store::open(std::move(unheard)));
   const std::string last = put(older, {});
   control_postgres("crash", cluster);
 

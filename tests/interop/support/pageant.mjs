@@ -171,6 +171,8 @@ export class Pageant {
     for (let tick = 0; tick <= this.lastTick; tick++) {
       plugin.tell(push(tick, tick === 0 ? opening : this.#ticks[tick]));
     }
+    // In place a replay ends by itself, which a slow client must have time to forestall.
+    plugin.tell(push(this.lastTick + 1200));
     const { id } = await plugin.call({ stop: 1 });
     await plugin.call({ share: { id, on: true } });
     assert.deepEqual(plugin.events("warning"), []);

@@ -29,8 +29,8 @@ void tell_outcome(const std::string& label, const Result<Receipt>& receipt) {
   }
 }
 
-/// A real game gives the disk 50 ms a tick. One that runs faster gets the same effect by waiting
-/// for the disk: it never takes a tick that is over a second past what is synced.
+/// A real game's disk has 50 ms a tick. Here the game may be faster or the disk busy, so it waits:
+/// it never takes a tick that is over a second past what is synced.
 void wait_for_disk(const Journal& journal, Tick next) {
   for (auto synced = journal.synced(); synced && next - synced->value_or(Tick{-1}) > ticks_a_second;
        synced = journal.synced()) {
@@ -53,9 +53,8 @@ void play_match(Store& store, const std::string& label, bool real_time) {
       // It waits to be killed just before its third write.
       std::this_thread::sleep_for(
           tick.count == 2 * std::int64_t{ticks_a_second} ? 1h : 1000ms / ticks_a_second);
-    } else {
-      wait_for_disk(journal, tick);
     }
+    wait_for_disk(journal, tick);
     feed.update(ann, {.position = {static_cast<double>(tick.count), 0, 0}});
     feed.block({tick.count, 0, 0}, "air", "stone");
     feed.commit(tick);
@@ -78,6 +77,10 @@ void flood(const std::filesystem::path& folder) {
   Recorder recorder = feed.record({}, {.on_warning = tell_error});
   const Journal journal = Journal::start(recorder, folder / "flood.aimg").value();
   for (Tick tick; tick.count < 20'480; ++tick) {
+    // What the journal's thread takes before it hangs is off the queue, so let that be little.
+    while (tick.count == 100 && std::filesystem::is_empty(folder)) {
+      std::this_thread::sleep_for(100us);
+    }
     feed.mark({.kind = "noise", .text = std::string(4096, 'x')});
     feed.commit(tick);
   }
