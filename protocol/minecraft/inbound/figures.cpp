@@ -32,6 +32,7 @@ void Figures::join(Body& body) {
     figure.uuid = body.actor.uuid;
     figure.id = feed_->add(body.actor, sample_of(body), body.world);
     figure.world = body.world;
+    introduce(body.actor);
   } else if (figure.bodies.empty()) {
     // To the feed, one who is removed and spawned again within a tick has never left.
     feed_->mark({.kind = marks::teleport, .actor = figure.id}, body.world);
@@ -113,8 +114,12 @@ void Figures::write_identity(Figure& figure) {
   }
   figure.first_hand = speaker.is_own();
   feed_->describe(figure.id, speaker.actor);
-  if (on_player_ && speaker.actor.is_player() && !speaker.actor.name.empty()) {
-    on_player_(speaker.actor);
+  introduce(speaker.actor);
+}
+
+void Figures::introduce(const Actor& actor) const {
+  if (on_player_ && actor.is_player() && !actor.name.empty()) {
+    on_player_(actor);
   }
 }
 

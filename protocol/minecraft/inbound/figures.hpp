@@ -41,7 +41,8 @@ class Figures {
  public:
   using OnPlayer = std::function<void(const Actor& player)>;
 
-  /// `on_player` hears of each named player before a tick with them in it is committed.
+  /// `on_player` hears of each named player as they arrive, and whenever the feed is told who they
+  /// are.
   Figures(Feed& feed, OnPlayer on_player) : feed_{&feed}, on_player_{std::move(on_player)} {}
 
   /// `body` must stay where it is until it has left.
@@ -57,6 +58,7 @@ class Figures {
 
  private:
   void write_identity(Figure& figure);
+  void introduce(const Actor& actor) const;
   void write_equipment(Figure& figure);
   void write_traits(Figure& figure);
   void write_mount(Figure& figure);

@@ -27,7 +27,7 @@ class Realm {
     /// The server said how many ticks old a world is.
     virtual void timed(std::int64_t age) = 0;
 
-    /// Before a tick that has them in it is committed, and again if their description changes.
+    /// As they arrive, and again before each commit that describes them.
     virtual void met(const Actor& player) = 0;
     virtual void fought(const Uuid& attacker, const Uuid& victim) = 0;
     virtual void died(const Uuid& player) = 0;

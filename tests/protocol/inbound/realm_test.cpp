@@ -601,12 +601,10 @@ TEST_CASE("what a player is sent belongs to the tick that commits it, however ma
   CHECK(server.testimony(bob).heard(mark, Tick{10}));
 }
 
-TEST_CASE("a player who comes and goes within a tick is met, so that they can be hidden") {
+TEST_CASE("a player is met as they arrive, so that they can be named or hidden in that tick") {
   Server server;
   server.join(ann, "Ann");
   server.show(ann, bob, "Bob");
-  server.leave(ann);
-  server.tick();
   CHECK(server.names == std::set<std::string>{"Ann", "Bob"});
 }
 
