@@ -27,10 +27,7 @@ async function handleItems(t, release) {
 
   /** Waits until the proxy has had all that both ends sent, and has ticked. */
   const settle = async () => {
-    const id = link.teleport(link.self.position);
-    await link.until("the teleport's confirmation", () =>
-      link.received("teleport_confirm").some(({ teleportId }) => teleportId === id),
-    );
+    await link.teleportInPlace();
     await sleep(110);
     await link.ping(); // A proxy that was held up has a tick to make up.
   };

@@ -61,10 +61,7 @@ test("a capture has reach, scale, effects, knockback, ping and the sky, on every
   // Nobody is sent a keep-alive or a ping, so an answer to a teleport is all that there is to time.
   const roundTrip = async () => {
     for (const player of upstream.players) {
-      const id = player.teleport(player.self.position);
-      await player.until("the teleport's confirmation", () =>
-        player.received("teleport_confirm").some(({ teleportId }) => teleportId === id),
-      );
+      await player.teleportInPlace();
     }
   };
   const settle = async () => {

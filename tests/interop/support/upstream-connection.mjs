@@ -441,6 +441,14 @@ export class Connection extends Link {
     await this.until(`pong ${id}`, () => this.received("pong").some((pong) => pong.id === id));
   }
 
+  /** Teleports the player to where they are, and waits until they confirm it. */
+  async teleportInPlace() {
+    const id = this.teleport(this.self.position);
+    await this.until(`the confirmation of teleport ${id}`, () =>
+      this.received("teleport_confirm").some(({ teleportId }) => teleportId === id),
+    );
+  }
+
   /** @param {() => void} writePackets */
   bundle(writePackets) {
     this.write("bundle_delimiter");
