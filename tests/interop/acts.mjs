@@ -315,12 +315,14 @@ pageant.act(
     const { viewer } = act;
     const corpse = act.body("Bob");
     const fall = await act.step();
-    assert.deepEqual(fall.of("entity_status")[0], { entityId: corpse.id, entityStatus: 3 });
+    const [death, puff] = [3, 60].map((entityStatus) => ({ entityId: corpse.id, entityStatus }));
+    const statuses = fall.of("entity_status");
+    // A client that stalls for a second has the puff already.
+    assert.deepEqual(statuses, statuses.length > 1 ? [death, puff] : [death]);
     assert.deepEqual([corpse.metadata.health, corpse.metadata.pose], [0, 7]);
     assert.deepEqual(fall.soundNames, ["entity.player.death"]);
 
     await viewer.until("the corpse to go", () => !act.find("Bob"));
-    const puff = { entityId: corpse.id, entityStatus: 60 };
     assert.deepEqual(viewer.received("entity_status").at(-1), puff);
     await act.step();
     assert.equal(act.body("Bob").metadata.health, 20);

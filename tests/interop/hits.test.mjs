@@ -201,7 +201,7 @@ test("an honest bot's range starts within the legal reach, and a long one's beyo
     const rows = table.filter(({ attacker }) => attacker === `Ping${ping}`);
     // A hurt that comes half a second after its attack is put down to nobody.
     const quickest = blows.toSorted((a, b) => a.took - b.took).slice(0, rows.length);
-    const listed = blows.filter((blow) => blow.timely || quickest.includes(blow));
+    const listed = blows.filter((blow) => blow.took < ping + 400 || quickest.includes(blow));
     assert.equal(rows.length, listed.length);
     const measured = listed.map((blow, i) => ({ ...blow, ...rows[i], seen: blow.reach }));
     const timely = measured.filter((blow) => blow.timely);
